@@ -11,7 +11,7 @@ use crate::lookout::Lookout;
 use crate::reading::Reading;
 use crate::remainder::{NewBytes, Verifier};
 use crate::sample::Sample;
-use crate::{Declaration, Detection, Encoding, ascii_utf16, declarations, doubt};
+use crate::{Declaration, Detection, Encoding, ascii_utf16, declarations};
 
 /// What the caller knows of the input when it stops.
 #[derive(Clone, Copy, PartialEq)]
@@ -65,11 +65,11 @@ impl Analysis {
             }
             None => {
                 analysis.validate(text);
-                let is_allowed = |&encoding: &Encoding| {
-                    encoding.whatwg().is_none() && (among.is_empty() || among.contains(&encoding))
+                let is_allowed_utf32 = |&encoding: &Encoding| {
+                    !encoding.is_utf16() && (among.is_empty() || among.contains(&encoding))
                 };
                 // UTF-32 has no model, and is known by the rule alone.
-                match ascii_utf16(head, head.len() as u64).filter(is_allowed) {
+                match ascii_utf16(head, head.len() as u64).filter(is_allowed_utf32) {
                     Some(utf32) => analysis.settle(text, vec![Reading::certain(utf32)], &[]),
                     None => analysis.sample(text, text),
                 }
@@ -192,16 +192,15 @@ impl Analysis {
 
         self.rank(&mut readings, is_valid_utf8);
 
-        let noise_cost = doubt::noise_cost(&self.sample);
-        let stranger_cost = (!self.is_narrowed).then(|| doubt::stranger_cost(&self.sample));
         let facts = Facts {
             bom: self.bom,
             declared: self.declared,
             is_valid_utf8,
+            is_narrowed: self.is_narrowed,
             head,
             sample: self.sample,
         };
-        Detection::new(facts, &readings, noise_cost, stranger_cost)
+        Detection::new(facts, &readings)
     }
 
     /// Brings in the verdict on UTF-8, and puts the readings in their final order and names.
@@ -238,9 +237,7 @@ impl Analysis {
             reading.damage_unless(verifier.finish(is_complete));
         }
         let lookout = self.lookout(&readings).filter(|_| !is_valid_utf8);
-        if lookout.is_some_and(Lookout::finish) {
-            readings.iter_mut().for_each(|reading| reading.is_damaged = true);
-        }
+        damage_if_mixed(&mut readings, lookout);
         readings
     }
 
@@ -264,9 +261,7 @@ impl Analysis {
                 readings.retain(|reading| !reading.encoding.is_single_byte());
             }
         }
-        if lookout.is_some_and(Lookout::finish) {
-            readings.iter_mut().for_each(|reading| reading.is_damaged = true);
-        }
+        damage_if_mixed(&mut readings, lookout);
         readings
     }
 }
@@ -276,6 +271,13 @@ impl Settled {
         self.verifiers.iter_mut().for_each(|verifier| verifier.push(bytes));
         self.new_bytes.iter_mut().for_each(|new_bytes| new_bytes.push(bytes));
         self.lookout.iter_mut().for_each(|lookout| lookout.push(bytes));
+    }
+}
+
+/// No one encoding decodes a legacy text in which `lookout` has found words of UTF-8.
+fn damage_if_mixed(readings: &mut [Reading], lookout: Option<Lookout>) {
+    if lookout.is_some_and(Lookout::found_utf8) {
+        readings.iter_mut().for_each(|reading| reading.is_damaged = true);
     }
 }
 

@@ -15,6 +15,10 @@ const BOM_BONUS: i32 = 24 * BIT;
 /// even the rarest characters of a legacy encoding to be the better explanation.
 const EXCESS_ERROR: i32 = 16 * BIT;
 const FEW_ERRORS: usize = 2;
+/// How much likelier well-known damage is than the best legacy reading of the same bytes.
+const TELLTALE_BONUS: i32 = 2 * BIT;
+/// How much less likely it is, if it is only a lone 80, which is also the euro sign.
+const EURO_HANDICAP: i32 = 4 * BIT;
 
 /// Reads ill-formed bytes as rubbish, or as text pasted in from Windows-1252 if that is likelier.
 pub(crate) fn read(bytes: &[u8], has_bom: bool, rival: i32) -> Option<Reading> {
@@ -41,24 +45,75 @@ fn well_formed(bytes: &[u8]) -> usize {
 /// If all that is not ASCII in `sample` is well-known damage, what that explanation costs beside
 /// the best other. Some encoding reads those bytes as letters, but text seldom has only those.
 pub(crate) fn telltale(sample: &[u8], head: &[u8]) -> Option<i32> {
-    let handicap = |run: &[u8]| match run {
-        // Filler, and a byte order mark that has strayed.
-        [0xFE | 0xFF, ..] if run.iter().all(|&byte| byte >= 0xFE) => Some(-2 * BIT),
-        // Java's NUL, other overlong forms, surrogates, and values past U+10FFFF.
-        [0xC0, 0x80]
-        | [0xE0, 0x80, 0x80..=0xBF]
-        | [0xED, 0xA0..=0xBF, 0x80..=0xBF]
-        | [0xED, 0xA0..=0xBF, 0x80..=0xBF, 0xED, 0xA0..=0xBF, 0x80..=0xBF]
-        | [0xF0 | 0xF4..=0xF7, 0x80 | 0x90, 0x80, 0x80..=0xBF] => Some(-2 * BIT),
-        // A lone continuation byte, which is also the euro sign.
-        [0x80] if !has_price(head) => Some(4 * BIT),
-        _ => None,
+    let handicap = |run: Run<'_>| match run.bytes {
+        [0x80] if has_price(head) => None,
+        [0x80] => Some(EURO_HANDICAP),
+        _ => run.is_well_known_damage().then_some(-TELLTALE_BONUS),
     };
-    let mut runs = sample.split(u8::is_ascii).filter(|run| !run.is_empty());
-    runs.try_fold(None, |least: Option<i32>, run| {
-        let handicap = handicap(run)?;
-        Some(Some(least.map_or(handicap, |least| least.min(handicap))))
-    })?
+    runs(sample).map(handicap).reduce(|a, b| Some(a?.min(b?)))?
+}
+
+/// Whether more of the errors in `sample` could be letters than it has well-formed characters.
+pub(crate) fn is_mostly_letters(sample: &[u8]) -> bool {
+    let words = runs(sample).filter(Run::may_be_letters);
+    words.map(|word| errors(skip_forbidden_forms(word.bytes)).count()).sum::<usize>()
+        > well_formed(sample)
+}
+
+/// Bytes beyond ASCII in a row, and whether they touch an ASCII letter.
+struct Run<'a> {
+    bytes: &'a [u8],
+    is_in_word: bool,
+}
+
+fn runs(sample: &[u8]) -> impl Iterator<Item = Run<'_>> {
+    let is_letter = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphabetic);
+    let mut start = 0;
+    sample.split(u8::is_ascii).filter_map(move |bytes| {
+        let (before, after) = (&sample[..start], &sample[start + bytes.len()..]);
+        start += bytes.len() + 1;
+        let is_in_word = is_letter(before.last()) || is_letter(after.first());
+        (!bytes.is_empty()).then_some(Run { bytes, is_in_word })
+    })
+}
+
+impl Run<'_> {
+    fn is_well_known_damage(&self) -> bool {
+        match self.bytes {
+            // It is ţ, ş or ž.
+            [0xFE] => !self.is_in_word,
+            // Filler, and a byte order mark that has strayed.
+            [0xFE | 0xFF, ..] => self.bytes.iter().all(|&byte| byte >= 0xFE),
+            [0x80] => true,
+            _ => skip_forbidden_forms(self.bytes).is_empty(),
+        }
+    }
+
+    fn is_cut_character(&self) -> bool {
+        // A lead byte by itself is as likely a letter.
+        self.bytes.len() > 1
+            && utf8scan::from_utf8(self.bytes).is_err_and(|cut| cut.error_len().is_none())
+    }
+
+    /// Most code pages have no letter at FF, and those that do are in the running.
+    fn may_be_letters(&self) -> bool {
+        (self.is_in_word || self.bytes.len() > 1)
+            && !self.bytes.contains(&0xFF)
+            && !self.is_well_known_damage()
+            && !self.is_cut_character()
+    }
+}
+
+/// Passes over Java's NUL, other overlong forms, surrogates, and values past U+10FFFF.
+fn skip_forbidden_forms(mut bytes: &[u8]) -> &[u8] {
+    while let [0xC0, 0x80, rest @ ..]
+    | [0xE0, 0x80, 0x80..=0xBF, rest @ ..]
+    | [0xED, 0xA0..=0xBF, 0x80..=0xBF, rest @ ..]
+    | [0xF0 | 0xF4..=0xF7, 0x80 | 0x90, 0x80, 0x80..=0xBF, rest @ ..] = bytes
+    {
+        bytes = rest;
+    }
+    bytes
 }
 
 /// Whether a byte 80 stands by a number.

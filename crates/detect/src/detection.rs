@@ -2,16 +2,17 @@
 
 use std::fmt;
 
+use crate::misfit::{self, Misfit};
 use crate::model::BIT;
 use crate::preview::{decode, preview};
 use crate::reading::Reading;
 use crate::sample::{NO_ACCIDENT, Sample};
-use crate::{Declaration, Encoding, declarations};
+use crate::{Declaration, Encoding, damage, declarations, doubt};
 
 /// The confidence from which an answer is not ambiguous.
 const CLEAR: f64 = 0.97;
-/// The confidence from which a file may be rewritten on a guess.
-const SAFE: f64 = 0.9995;
+/// The confidence from which it is sure, as it must be to rewrite a file on a guess.
+const SURE: f64 = 0.9995;
 /// The model takes characters as more independent than they are, so its odds are softened: a
 /// reading must cost this much more to be half as likely.
 const HALVING: f64 = 1.6 * BIT as f64;
@@ -22,6 +23,8 @@ pub(crate) struct Facts {
     pub(crate) bom: Option<Encoding>,
     pub(crate) declared: Option<Declaration>,
     pub(crate) is_valid_utf8: bool,
+    /// Whether the caller has named the encodings that it can be in.
+    pub(crate) is_narrowed: bool,
     pub(crate) head: Vec<u8>,
     pub(crate) sample: Sample,
 }
@@ -83,16 +86,12 @@ pub struct Detection {
 
 impl Detection {
     /// Turns the costs of `readings`, which come best first, into confidences.
-    pub(crate) fn new(
-        mut facts: Facts,
-        readings: &[Reading],
-        noise_cost: i32,
-        stranger_cost: Option<i32>,
-    ) -> Self {
+    pub(crate) fn new(mut facts: Facts, readings: &[Reading]) -> Self {
         let Some(best) = readings.first() else {
             return Self { answers: Vec::new(), is_other_text: false, facts };
         };
         let is_guess = best.encoding != Encoding::UTF_8 && facts.bom.is_none();
+        let noise_cost = doubt::noise_cost(&facts.sample);
         let least = if is_guess { best.cost.min(noise_cost) } else { best.cost };
         let odds = |cost: i32| (f64::from(least - cost) / HALVING).exp2();
         let declared = facts.declared.as_ref().and_then(Declaration::encoding);
@@ -103,8 +102,10 @@ impl Detection {
         let others = answers.iter().filter(|answer| answer.reading.encoding != Encoding::UTF_8);
         let is_other_text = others.map(|answer| answer.confidence).sum::<f64>() / total >= CLEAR;
         // An encoding that was not tried is not UTF-8 either, so it only makes the name less sure.
-        let stranger = stranger_cost.filter(|_| is_guess && !facts.keeps_to(best.encoding));
-        let total = total + stranger.map_or(0.0, odds);
+        let may_be_stranger = is_guess && !facts.is_narrowed && !facts.keeps_to(best.encoding);
+        let stranger =
+            if may_be_stranger { odds(doubt::stranger_cost(&facts.sample)) } else { 0.0 };
+        let total = total + stranger;
         answers.iter_mut().for_each(|answer| answer.confidence /= total);
 
         if !best.encoding.is_ascii_compatible() {
@@ -130,10 +131,50 @@ impl Detection {
         self.confidence() < CLEAR
     }
 
-    /// Whether the answer is sure enough to replace a file by its conversion, unseen.
+    /// Whether no other reading comes near the answer: its confidence is at least 0.9995.
+    pub fn is_sure(&self) -> bool {
+        self.confidence() >= SURE
+    }
+
+    /// The probability that `encoding` decodes to the true text, which a candidate of another name
+    /// may give too.
+    pub fn confidence_in(&self, encoding: Encoding) -> f64 {
+        let text = |encoding| decode(encoding, &self.facts.sample.bytes);
+        let is_alike = |other: Encoding| {
+            other == encoding
+                || other.is_ascii_compatible()
+                    && encoding.is_ascii_compatible()
+                    && text(other) == text(encoding)
+        };
+        let alike = self.candidates().filter(|candidate| is_alike(candidate.encoding()));
+        alike.map(|candidate| candidate.confidence()).sum()
+    }
+
+    /// What is wrong with the text that the answer gives, if it looks like that of an encoding
+    /// that was not considered. With [`detect_among`](crate::detect_among) there is no such thing.
     ///
-    /// That takes a confidence of 0.9995. It is never safe to overrule well-formed UTF-8 or its
-    /// byte order mark, or to guess at a text that has NULs in it.
+    /// ```
+    /// // Kazakh in KZ-1048, which has Russian's letters where Windows-1251 does.
+    /// let detection = utf8scan_detect::detect(b"\xD1\xE0\x9D\xF2\xE0\xF3 \xEF\xE0\xF0\xE0\xBA\xFB");
+    /// assert!(detection.misfit().is_some());
+    /// ```
+    pub fn misfit(&self) -> Option<Misfit> {
+        Misfit::find(self.legacy_guess()?, &self.facts.sample.bytes)
+    }
+
+    /// An encoding that was not considered, and that no bytes could tell from the answer, since it
+    /// only spells the same words otherwise. A declaration of the answer rules it out.
+    pub fn twin(&self) -> Option<Encoding> {
+        let declared = self.declared().and_then(Declaration::encoding);
+        let guess = self.legacy_guess().filter(|&guess| declared != Some(guess))?;
+        misfit::twin(guess, &self.facts.sample.bytes)
+    }
+
+    /// Whether the answer is good enough to replace a file by its conversion, unseen.
+    ///
+    /// It must be [sure](Self::is_sure), with no [misfit](Self::misfit) and no [twin](Self::twin).
+    /// It is never safe to overrule well-formed UTF-8 or its byte order mark, or to guess at a text
+    /// that has NULs in it.
     pub fn is_safe_to_rewrite(&self) -> bool {
         let Facts { bom, is_valid_utf8, head, .. } = &self.facts;
         self.encoding().is_some_and(|encoding| match encoding {
@@ -143,7 +184,7 @@ impl Detection {
             _ if encoding.is_ascii_compatible() && head.contains(&0) => false,
             // UTF-32, and the strings in a program, read as UTF-16 with NULs between.
             _ if bom.is_none() && head.as_chunks().0.contains(&[0, 0]) => false,
-            _ => self.confidence() >= SAFE,
+            _ => self.is_sure() && self.misfit().is_none() && self.twin().is_none(),
         })
     }
 
@@ -188,12 +229,32 @@ impl Detection {
         best.is_damaged.then_some(best.encoding)
     }
 
+    /// Whether the bytes that are not UTF-8 stand where letters would, more often than well-formed
+    /// characters do. They may then be text in some code page, also one that was not considered.
+    ///
+    /// ```
+    /// use utf8scan_detect::detect;
+    ///
+    /// assert!(detect(b"donn\x82es").may_have_legacy_letters());
+    /// assert!(!detect(b"d\xC3\xA9j\xC3\xA0 vu\x82").may_have_legacy_letters());
+    /// ```
+    pub fn may_have_legacy_letters(&self) -> bool {
+        damage::is_mostly_letters(&self.facts.sample.bytes)
+    }
+
     /// The likeliest encoding, if the input is clearly text in some other than UTF-8, even
     /// damaged UTF-8. Which one it is may still be [ambiguous](Self::is_ambiguous).
     pub fn other_encoding(&self) -> Option<Encoding> {
         let mut encodings = self.answers.iter().map(|answer| answer.reading.encoding);
         (encodings.find(|&encoding| self.is_other_text && encoding != Encoding::UTF_8))
             .or(self.encoding().filter(|&encoding| self.facts.keeps_to(encoding)))
+    }
+
+    /// The answer, if it is a legacy encoding that only the model vouches for.
+    fn legacy_guess(&self) -> Option<Encoding> {
+        self.encoding().filter(|&encoding| {
+            encoding != Encoding::UTF_8 && encoding.is_ascii_compatible() && !self.facts.is_narrowed
+        })
     }
 
     fn best(&self) -> Option<&Answer> {

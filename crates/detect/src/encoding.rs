@@ -18,7 +18,7 @@ use std::sync::OnceLock;
 pub struct Encoding(u8);
 
 /// Each encoding's name and decoder. An [`Encoding`] is a place in this table.
-const TABLE: &[(&str, Option<&encoding_rs::Encoding>)] = &[
+static TABLE: &[(&str, Option<&encoding_rs::Encoding>)] = &[
     ("utf-8", Some(&encoding_rs::UTF_8_INIT)),
     ("utf-16le", Some(&encoding_rs::UTF_16LE_INIT)),
     ("utf-16be", Some(&encoding_rs::UTF_16BE_INIT)),
@@ -151,12 +151,13 @@ impl Encoding {
         DECODED[usize::from(self.0)].get_or_init(decode).as_deref()
     }
 
-    pub(crate) fn is_utf16(self) -> bool {
+    /// Whether it is UTF-16, in either byte order.
+    pub fn is_utf16(self) -> bool {
         matches!(self, Self::UTF_16LE | Self::UTF_16BE)
     }
 
     /// Whether ASCII text is the same in this encoding.
-    pub(crate) fn is_ascii_compatible(self) -> bool {
+    pub fn is_ascii_compatible(self) -> bool {
         self.whatwg().is_some_and(encoding_rs::Encoding::is_ascii_compatible)
     }
 

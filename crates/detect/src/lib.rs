@@ -28,6 +28,7 @@ mod evidence;
 mod field;
 mod lone;
 mod lookout;
+mod misfit;
 mod model;
 mod preview;
 mod race;
@@ -41,6 +42,7 @@ pub use detection::{Candidate, Detection};
 pub use detector::Detector;
 pub use encoding::{Encoding, UnknownLabel};
 pub use encoding_rs;
+pub use misfit::Misfit;
 pub use utf16::{ASCII_UTF16_WINDOW, ascii_utf16};
 
 /// How much of the start of an input is searched for a declaration.

@@ -42,8 +42,8 @@ impl Lookout {
         }
     }
 
-    /// Whether the input has UTF-8 in it.
-    pub(crate) fn finish(self) -> bool {
+    /// Ends the input, and says whether it has UTF-8 in it.
+    pub(crate) fn found_utf8(self) -> bool {
         self.has_seen_utf8 || self.search(&self.pending, self.pending.len()).is_none()
     }
 

@@ -15,6 +15,7 @@ const MAX_EXCERPTS: usize = 2048;
 const MAX_OMITTED: usize = 4096;
 /// So many [`Sample::high_bytes`] do not fit a multi-byte encoding by accident.
 pub(crate) const NO_ACCIDENT: usize = 32;
+/// The ASCII bytes that an excerpt takes after its run.
 const TRAILING: u8 = 3;
 
 #[derive(Clone, Default)]
@@ -52,11 +53,11 @@ impl Sample {
             let Some((&byte, rest)) = input.split_first() else { break };
             input = rest;
             // Words are excerpts of their own, so that a list of one word is not many.
-            if let (Some((start, owed)), Some(..b'0')) = (self.open, self.bytes.last())
+            if let (Some((start, owed)), Some(&gap @ ..b'0')) = (self.open, self.bytes.last())
                 && owed == TRAILING - 1
                 && !byte.is_ascii()
             {
-                self.drop_if_seen(start, self.bytes.len());
+                self.context = self.drop_if_seen(start, self.bytes.len()).then_some(gap);
                 self.open = None;
             }
             let (start, owed) = self.open.unwrap_or_else(|| {

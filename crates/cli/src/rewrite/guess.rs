@@ -34,24 +34,9 @@ pub fn detect_bad_lines(content: &mut Content) -> Result<Detection, Stop> {
     Ok(detector.finish())
 }
 
-/// The confidence that `detection` has in the text that `content` is in `assumed`. It may know that
-/// text under another encoding's name.
-pub fn chance(
-    detection: &Detection,
-    assumed: Encoding,
-    content: &mut Content,
-) -> Result<f64, Stop> {
-    if detection.damaged() == Some(assumed) {
-        return Ok(1.0);
-    }
-    if detection.encoding() == Some(assumed) {
-        return Ok(detection.confidence());
-    }
-    let as_assumed = detect(content, &[assumed])?;
-    let text =
-        as_assumed.candidates().find(|only| only.encoding() == assumed).map(|only| only.preview());
-    let alike = detection.candidates().filter(|reading| text == Some(reading.preview()));
-    Ok(alike.map(|reading| reading.confidence()).sum())
+/// The confidence that the text is in `assumed`, even if some of its bytes are not.
+pub fn chance(detection: &Detection, assumed: Encoding) -> f64 {
+    if detection.damaged() == Some(assumed) { 1.0 } else { detection.confidence_in(assumed) }
 }
 
 /// `verdict`, with the likeliest readings side by side below it.

@@ -109,6 +109,39 @@ impl Character {
     }
 }
 
+/// Whether `character` is part of a word, as accents and vowel signs are too.
+pub(crate) fn is_letter(character: char) -> bool {
+    Character::new(character).is_letter()
+}
+
+/// What the letters of a text cost, apart from their classes and all around them. Latin ones are
+/// left out, since their words are mostly ASCII, which has no model.
+pub(crate) struct LetterCosts {
+    pub(crate) count: i32,
+    /// For being these letters, in the language that fits best.
+    pub(crate) choice: i32,
+    /// For being in this order. It is below zero if they pair up as in words.
+    pub(crate) order: i32,
+}
+
+impl LetterCosts {
+    pub(crate) fn of(text: &[char]) -> Self {
+        let (mut count, mut choices, mut order) = (0, [0; LANGUAGES], 0);
+        let mut previous = None;
+        for &character in text {
+            let letter = Some(Character::new(character))
+                .filter(|entry| entry.is_letter() && entry.class() > Class::LatinUpper as usize);
+            if let Some(letter) = letter {
+                count += 1;
+                choices.iter_mut().zip(letter.row).for_each(|(sum, &cost)| *sum += i32::from(cost));
+                order += previous.map_or(0, |previous| letter.correction_after(previous));
+            }
+            previous = letter;
+        }
+        Self { count, choice: choices.into_iter().fold(i32::MAX, i32::min), order }
+    }
+}
+
 /// The running cost of a text.
 pub(crate) struct Scorer {
     /// What each language has cost beyond `least`, which keeps it within 16 bits.

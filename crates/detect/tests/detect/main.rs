@@ -4,6 +4,7 @@ mod answers;
 mod damage;
 mod declarations;
 mod labels;
+mod misfits;
 mod streams;
 mod utf16;
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use utf8scan_detect::{Detection, Encoding};
+use utf8scan_detect::{ASCII_UTF16_WINDOW, Detection, Encoding};
 
 use super::{Convert, decode};
 use crate::input::Content;
@@ -25,7 +25,7 @@ impl Convert {
         if let Some((marked, _)) = bom.filter(|&(marked, _)| marked != Encoding::UTF_8) {
             return self.believe_bom(marked);
         }
-        if self.from.is_some_and(is_utf16) {
+        if self.from.is_some_and(Encoding::is_utf16) {
             refuse_utf32(&content.head()[bom.map_or(0, |(_, len)| len)..])?;
         }
         let survey = Survey::of(content)?;
@@ -61,7 +61,7 @@ impl Convert {
         let early = guess::detect_start(content, start, &among)?;
         // Single-byte encodings decode almost anything, and may differ in one late letter.
         let is_settled =
-            early.is_safe_to_rewrite() && !early.encoding().is_some_and(Encoding::is_single_byte);
+            !early.encoding().is_some_and(Encoding::is_single_byte) && early.is_safe_to_rewrite();
         if is_settled || self.from.is_some() || start == u64::MAX {
             return Ok(early);
         }
@@ -89,7 +89,7 @@ impl Convert {
     fn believe_bom(&self, marked: Encoding) -> Result<Encoding, Stop> {
         match self.from {
             // The label `utf-16` leaves the byte order to the BOM.
-            Some(from) if is_utf16(marked) && !is_utf16(from) => Err(Stop::Refused(format!(
+            Some(from) if marked.is_utf16() && !from.is_utf16() => Err(Stop::Refused(format!(
                 "its BOM says {marked}, not {from}; convert it without --from"
             ))),
             _ => Ok(marked),
@@ -119,13 +119,9 @@ impl Convert {
     }
 }
 
-fn is_utf16(encoding: Encoding) -> bool {
-    [Encoding::UTF_16LE, Encoding::UTF_16BE].contains(&encoding)
-}
-
 /// UTF-32 decodes as UTF-16 too, into text so full of NULs that a second run would convert it again.
 fn refuse_utf32(head: &[u8]) -> Result<(), Stop> {
-    let units = head[..head.len().min(1024)].as_chunks::<2>().0;
+    let units = head[..head.len().min(ASCII_UTF16_WINDOW)].as_chunks::<2>().0;
     let nuls = units.iter().filter(|unit| **unit == [0; 2]).count();
     if 3 * nuls > units.len() {
         let reason = "as UTF-16, over a third of it is NUL; UTF-32 cannot be converted";
@@ -139,30 +135,35 @@ fn choose_by_guess(
     detection: &Detection,
     mode: Mode,
 ) -> Result<Encoding, Stop> {
-    match detection.encoding() {
-        Some(_) if detection.is_ambiguous() => {
-            Err(refusal("too close to call; choose with --from", detection))
+    let Some(best) = detection.encoding() else {
+        // Decoding says where the damage is.
+        if let Some(damaged) = detection.damaged().filter(|&e| e != Encoding::UTF_8) {
+            decode(content, damaged, &mut io::sink())?;
         }
-        Some(_) if mode != Mode::Copy && !detection.is_safe_to_rewrite() => {
-            Err(refusal("not sure enough to replace it; confirm with --from", detection))
-        }
-        Some(clear) => Ok(clear),
-        None => {
-            if let Some(damaged) = detection.damaged().filter(|&e| e != Encoding::UTF_8) {
-                decode(content, damaged, &mut io::sink())?;
-            }
-            Err(refusal(
-                "no encoding fits well; choose with --from, or use `utf8scan repair`",
-                detection,
-            ))
-        }
-    }
+        let reason = "no encoding fits well; choose with --from, or use `utf8scan repair`";
+        return Err(refusal(reason, detection));
+    };
+    let reason = if detection.is_ambiguous() {
+        "too close to call; choose with --from".into()
+    } else if let Some(misfit) = detection.misfit() {
+        format!(
+            "this may be an encoding that is not detected: as {best}, {misfit}; \
+             confirm with --from, or use iconv"
+        )
+    } else if mode == Mode::Copy || detection.is_safe_to_rewrite() {
+        return Ok(best);
+    } else if let Some(twin) = detection.twin() {
+        format!("{best} and {twin} spell this differently, and both fit; choose with --from")
+    } else {
+        "not sure enough to replace it; confirm with --from".into()
+    };
+    Err(refusal(&reason, detection))
 }
 
 /// A folder said to be in one encoding may hold a file that plainly is in another.
 fn refuse_stranger(content: &mut Content, start: u64, from: Encoding) -> Result<(), Stop> {
     let detection = guess::detect_start(content, start, &[])?;
-    if detection.is_safe_to_rewrite() && guess::chance(&detection, from, content)? < FAIR_CHANCE {
+    if detection.is_sure() && guess::chance(&detection, from) < FAIR_CHANCE {
         let reason =
             format!("this does not look like {from}; if it is, name it on the command line");
         return Err(refusal(&reason, &detection));

@@ -16,6 +16,8 @@ const MANY: u64 = 16;
 const TELLING_CHARACTERS: usize = 8;
 /// The confidence from which a text is taken to be in the fallback encoding.
 const FALLBACK_FITS: f64 = 0.8;
+/// So few bytes say nothing against the fallback, however odd they look in it.
+const TYPOS: usize = 2;
 /// The confidences from which a stray sequence among ASCII is taken for text: if it reads as a
 /// letter of a single-byte encoding, and otherwise.
 const IS_LETTER: f64 = 0.5;
@@ -46,18 +48,22 @@ impl Repair {
             true => guess::detect_bad_lines(content)?,
             false => guess::detect(content, &[])?,
         };
-        // Text that is wholly in the fallback encoding loses nothing.
         if let Some(fallback) = self.fallback
-            && guess::chance(&detection, fallback, content)? >= FALLBACK_FITS
+            && guess::chance(&detection, fallback) >= FALLBACK_FITS
         {
-            return Ok(());
+            let is_wholly_legacy = !has_utf8 && detection.encoding().is_some();
+            return if is_wholly_legacy {
+                refuse_misreading(content, &detection, fallback)
+            } else {
+                Ok(())
+            };
         }
         match detection.other_encoding().or(detection.damaged()) {
             None | Some(Encoding::UTF_8) => {}
             other if other == self.fallback => return Err(too_close(&detection)),
             Some(other) => return Err(foreign(other)),
         }
-        let count = Count::of(content.reread().map_err(Stop::Read)?)?;
+        let count = count(content)?;
         if trial.replaced >= MANY && count.errors > count.characters {
             refuse_sound_multi_byte(content)?;
         }
@@ -74,7 +80,10 @@ impl Repair {
             && self.fallback.is_none()
             && count.only_error.as_ref().is_some_and(|stray| !is_text(stray, detection));
         let is_best_reading = detection.damaged() == Some(Encoding::UTF_8);
-        let keeps_text = count.well_formed_len > 1;
+        // Among UTF-8, legacy letters are what a fallback is for.
+        let saves_letters = self.fallback.is_some() && count.characters > 0;
+        let keeps_text =
+            count.well_formed_len > 1 && (saves_letters || !detection.may_have_legacy_letters());
         is_mostly_sound || keeps_text && (is_best_reading || is_stray)
     }
 }
@@ -82,7 +91,9 @@ impl Repair {
 fn is_text(stray: &[u8], detection: &Detection) -> bool {
     let best = detection.encoding().filter(|best| best.is_single_byte()).and_then(Encoding::whatwg);
     let is_letter = best.is_some_and(|best| best.decode(stray).0.starts_with(char::is_alphabetic));
-    detection.confidence() >= if is_letter { IS_LETTER } else { IS_TEXT }
+    // Which encoding it is text in does not matter.
+    let in_any: f64 = detection.candidates().map(|reading| reading.confidence()).sum();
+    in_any >= if is_letter { IS_LETTER } else { IS_TEXT }
 }
 
 fn foreign(encoding: Encoding) -> Stop {
@@ -98,10 +109,34 @@ fn too_close(detection: &Detection) -> Stop {
     Stop::Refused(guess::with_readings(reason, detection))
 }
 
+/// Refuses a text that seems to be wholly in `fallback`, if a repair would not give that text.
+fn refuse_misreading(
+    content: &mut Content,
+    detection: &Detection,
+    fallback: Encoding,
+) -> Result<(), Stop> {
+    let count = count(content)?;
+    let doubt = match detection.misfit() {
+        Some(misfit) if count.errors > TYPOS => format!("as {fallback}, {misfit}"),
+        // As "Ó…" does in Windows-1252.
+        _ if count.characters > 0 => {
+            format!("this looks like {fallback}, but parts pass for UTF-8")
+        }
+        _ => return Ok(()),
+    };
+    Err(Stop::Refused(format!(
+        "{doubt}, so a repair may garble it; use `utf8scan convert --from`, or repair a copy with -o"
+    )))
+}
+
+fn count(content: &mut Content) -> Result<Count, Stop> {
+    Count::of(content.reread().map_err(Stop::Read)?)
+}
+
 /// Refuses UTF-8 that is mixed with whole lines of a multi-byte encoding, which no fallback saves.
 fn refuse_foreign_lines(content: &mut Content) -> Result<(), Stop> {
     let lines = guess::detect_bad_lines(content)?;
-    match lines.encoding().filter(|other| lines.is_safe_to_rewrite() && !other.is_single_byte()) {
+    match lines.encoding().filter(|other| lines.is_sure() && !other.is_single_byte()) {
         None => Ok(()),
         Some(other) => Err(Stop::Refused(format!(
             "its bad lines are {other} text, which a repair would erase; \

@@ -1,3 +1,4 @@
+use super::repair::CZECH;
 use super::*;
 
 /// Asserts that `convert` with `flags` turns `bytes` into `text`, by each route, once and for all.
@@ -118,6 +119,22 @@ fn a_close_call_shows_the_readings() {
 }
 
 #[test]
+fn a_near_relative_is_not_taken_for_the_true_encoding() {
+    // KZ-1048 has Kazakh's қ and ң where Windows-1251 has these.
+    let kazakh = encode("windows-1251", "Сіздіѕ тапсырысыѕыз ќоймадан жіберілді, ертеѕ барады.");
+    for flags in ["", "--write"] {
+        let reason = "as windows-1251, no language has ѕќ beside its other letters";
+        assert_untouched(&kazakh, &format!("convert f {flags}"), 1, reason);
+    }
+
+    let text = "Comanda dumneavoastră a fost expediată și ajunge mâine în București. Vă mulțumim!";
+    let romanian = encode("iso-8859-16", text);
+    assert_untouched(&romanian, "convert f --write", 1, "and iso-8859-16 spell this differently");
+    assert_untouched(&romanian, "convert . --from latin1 --write", 1, "does not look like");
+    assert_converts(&romanian, "--from iso-8859-16", text);
+}
+
+#[test]
 fn undecodable_bytes_stop_it() {
     let good = encode("big5", TRADITIONAL).repeat(30_000);
     let message = format!("f: line 30001, byte {}: FF cannot be decoded as big5", good.len());
@@ -170,6 +187,12 @@ fn from_spares_a_stranger_in_a_folder() {
         "convert . --from latin1 --write",
         1,
         "does not look like windows-1252",
+    );
+    assert_untouched(
+        encode("windows-1250", CZECH),
+        "convert . --from latin1 --write",
+        1,
+        "look like",
     );
     let folder = holding(encode("windows-1252", FRENCH));
     folder.run("convert . --from latin1 --write").exits(0);

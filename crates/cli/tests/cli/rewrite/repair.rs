@@ -1,5 +1,9 @@
 use super::*;
 
+/// Its first line has the same bytes in Windows-1250 and Windows-1252.
+pub const CZECH: &str = "Velké množství dodávané zákazníkovi má výhodné ceny.\n\
+                         Děkujeme vám za objednávku, těšíme se příště, přijďte včas.\n";
+
 #[track_caller]
 fn assert_repairs(bytes: &[u8], flags: &str, text: &str, report: &str) {
     let folder = holding(bytes);
@@ -87,4 +91,34 @@ fn write_refuses_a_short_text_that_may_be_in_another_encoding() {
     }
     assert_repairs(b"abc\xE6\xB0", "", "abc\u{FFFD}", "2 replaced");
     assert_repairs(b"caf\xE9\n", "--fallback latin1", "café\n", "1 read as");
+}
+
+#[test]
+fn write_refuses_stray_bytes_that_stand_as_letters() {
+    let dos_french = b"donn\x82es, d\x82pendances\n".to_vec();
+    for bytes in [
+        dos_french,
+        encode("macintosh", "trop d'octets pour l'encodage des caractères\n"),
+        encode("windows-1250", "deplasa la poziţia de"),
+        encode("windows-1254", "eski tuş"),
+        encode("iso-8859-4", "numeruota nuoroda turi būti ne nulis\n"),
+        encode("utf-16le", "晴偶有雲"),
+        encode("windows-1251", "1042,\"* -5М )\",7\n"),
+    ] {
+        assert_untouched(bytes, "repair f --write", 1, "utf8scan convert");
+    }
+    for bytes in [&b"a\xFFb"[..], b"a\xE2\x82b\n", b"x\xED\xA0\x80y", b"caf\xC3\xA9\xFF\xFE\xFD"] {
+        assert_repairs(bytes, "", &String::from_utf8_lossy(bytes), "replaced");
+    }
+}
+
+#[test]
+fn a_fallback_must_fit_all_of_a_legacy_text() {
+    let args = "repair f --write --fallback latin1";
+    assert_untouched(encode("windows-1250", CZECH), args, 1, "looks like windows-1250");
+    // "Ó…" is well-formed UTF-8 for "Ӆ".
+    let catalan = "Còpia l'ORIGEN a la DESTINACIÓ… i després també més còpies, què més?\n";
+    assert_untouched(encode("latin1", catalan), args, 1, "parts pass for UTF-8");
+    let dos_swedish = b"Anv\x84ndning: f\x94r hj\x84lp ist\x84llet f\x94r f\x94rv\x84ntade\n";
+    assert_untouched(dos_swedish, args, 1, "it has ” in a word");
 }

@@ -1,0 +1,106 @@
+use utf8scan_detect::{Encoding, detect, detect_among};
+
+use crate::{SENTENCES, encode, encoding};
+
+/// `text` in a code page that is `base`, but for each of `letters` in the place of `replaced`.
+fn encode_like(base: &str, letters: &str, replaced: &str, text: &str) -> Vec<u8> {
+    let place = |c| letters.chars().zip(replaced.chars()).find(|&(letter, _)| letter == c);
+    encode(base, &text.chars().map(|c| place(c).map_or(c, |(_, old)| old)).collect::<String>())
+}
+
+#[track_caller]
+fn assert_misfit(bytes: &[u8], cause: &str) {
+    let detection = detect(bytes);
+    assert!(detection.is_sure() && !detection.is_safe_to_rewrite(), "{detection:?}");
+    assert_eq!(detection.misfit().map(|misfit| misfit.to_string()).as_deref(), Some(cause));
+}
+
+#[test]
+fn good_text_has_no_misfit() {
+    let typography = [
+        ("windows-1252", "« L’été à São Paulo » — 25 m², 30 °C, Nestlé®, Þór, Müller…déjà payé 5€"),
+        ("windows-1252", "Größe „Maß“ für „Maß“ für „Übung“ für „Äpfel“ und schöne Grüße"),
+        ("windows-1250", "Zamówienie pana Müllera zostało wysłane, przesyłkę dostarczą do Łodzi."),
+        ("ibm866", "┌──────────────┐\n│Итого за месяц│Сумма│\n│Остаток на складе│Товары│\n"),
+    ];
+    for &(label, text) in SENTENCES.iter().chain(&typography) {
+        let detection = detect(&encode(label, text));
+        assert!(!detection.is_ambiguous(), "{detection:?}");
+        assert_eq!((detection.misfit(), detection.twin()), (None, None), "{text}");
+    }
+}
+
+#[test]
+fn letters_of_several_alphabets_are_a_misfit() {
+    let kazakh = "Сіздің тапсырысыңыз қоймадан жіберілді, ертең түстен кейін барады.";
+    let kz_1048 = encode_like("windows-1251", "ңқү", "ѕќї", kazakh);
+    assert_misfit(&kz_1048, "no language has ыѕќ beside its other letters");
+
+    let ukrainian =
+        "Ваше замовлення відправлено зі складу, і завтра його доставлять одержувачеві до Києва.";
+    let cp1125 = encode_like("ibm866", "і", "ў", ukrainian);
+    assert_misfit(&cp1125, "no language has ў beside its other letters");
+}
+
+#[test]
+fn a_misfit_is_found_long_after_the_sample() {
+    let russian = encode("windows-1251", &format!("{}\n", crate::RUSSIAN).repeat(3000));
+    let kazakh = encode_like("windows-1251", "қ", "ќ", "Алматы қаласы\n");
+    assert!(detect(&russian).is_safe_to_rewrite());
+    assert_misfit(&[russian, kazakh].concat(), "no language has ќ beside its other letters");
+}
+
+#[test]
+fn a_sign_in_a_word_is_a_misfit() {
+    let kyrgyz = "Сиздин заказ кампадан чыкты, бир күн ичинде жеткирилет.";
+    assert_misfit(&encode_like("windows-1251", "ү", "‰", kyrgyz), "it has ‰ in a word");
+    let tajik = "Фармоиши шумо аз анбор фиристода шуд, санаи он бефарқ аст.";
+    assert_misfit(&encode_like("koi8-r", "қ", "─", tajik), "it has ─ in a word");
+}
+
+#[test]
+fn letters_that_make_no_words_are_a_misfit() {
+    let greek =
+        "ο αριθμός των δεκαδικών που προβάλλεται από το πρόγραμμα στην οθόνη μετά τον υπολογισμό";
+    let mac_greek =
+        encode_like("windows-1253", "γζηθκλμνξρςυφχψωάέόώ", "ηϊθυλμνξκςχωζψγφΐΫήρ", greek);
+    assert_misfit(&mac_greek, "its letters make no words");
+
+    let mut rng = fastrand::Rng::with_seed(8);
+    let han = (0..200).flat_map(|_| [rng.u8(0xC4..=0xD6), rng.u8(0xA1..=0xFE)]);
+    assert_misfit(&han.collect::<Vec<_>>(), "its letters make no words");
+}
+
+#[test]
+fn named_encodings_have_no_misfit() {
+    let bytes = encode("windows-1251", &format!("{} Вы, Ђорђе?", crate::RUSSIAN));
+    assert!(detect(&bytes).misfit().is_some());
+    assert!(detect_among(&bytes, &[Encoding::UTF_8, Encoding::WINDOWS_1251]).is_safe_to_rewrite());
+}
+
+#[test]
+fn romanian_has_a_twin_until_something_rules_it_out() {
+    let commas =
+        "Comanda dumneavoastră a fost expediată și ajunge mâine în București. Vă mulțumim!";
+    let cedillas = commas.replace('ș', "ş").replace('ț', "ţ");
+    let bytes = encode("iso-8859-16", commas);
+    assert_eq!(bytes, encode("windows-1250", &cedillas));
+    assert_eq!(detect(&bytes).twin(), Some(encoding("iso-8859-16")));
+    assert!(detect(&bytes).is_sure() && !detect(&bytes).is_safe_to_rewrite());
+
+    for text in [format!("„{cedillas}”"), format!("<?xml encoding='windows-1250'?>{cedillas}")]
+    {
+        assert!(detect(&encode("windows-1250", &text)).is_safe_to_rewrite(), "{text}");
+    }
+}
+
+#[test]
+fn confidence_in_an_encoding_takes_in_all_of_the_text() {
+    let start = "Velké množství dodávané zákazníkovi má výhodné ceny. ";
+    let detection = detect(&encode("windows-1250", &format!("{start}Děkujeme, těšíme se příště.")));
+    assert!(detection.confidence_in(encoding("windows-1250")) > 0.99);
+    assert!(detection.confidence_in(Encoding::WINDOWS_1252) < 0.01);
+
+    let detection = detect(&encode("windows-1252", "Müller über Österreich"));
+    assert_eq!(detection.confidence_in(encoding("iso-8859-15")), detection.confidence());
+}
