@@ -9,7 +9,7 @@ use crate::model::BIT;
 use crate::reading::{NO_RIVAL, Reading};
 use crate::sample::Sample;
 
-/// About the most that an odd character costs.
+/// The grace for each byte that reads as in the leader: about the most that a character costs.
 const AGREED_BYTE: i32 = 20 * BIT;
 /// A ruled line costs nearly all at its start, so a reading needs this much more room to get past.
 const RULED_LINE: i32 = 40 * BIT;

@@ -17,6 +17,7 @@ const DAMAGE: i32 = 10 * BIT;
 const FLAW: i32 = 12 * BIT;
 /// The cost of a character from its third time in a row: a ruled line can be of any length.
 pub(crate) const RULING: i32 = BIT;
+/// The least that it costs in UTF-16.
 const UTF16_RULING: i32 = 9 * BIT;
 /// A sample from this length on can start much worse than it goes on, and gets more room.
 const LONG: usize = 48;
@@ -74,7 +75,7 @@ impl Reading {
         grace: i32,
     ) -> Option<Self> {
         let mut tally = Tally::new(entrant, rival, bytes.len());
-        tally.start += grace;
+        tally.allowance += grace;
         if let Some(characters) = entrant.encoding.single_byte_characters() {
             for (&byte, read) in bytes.iter().zip(1..) {
                 let character = characters[usize::from(byte)];
@@ -125,11 +126,12 @@ pub(crate) fn is_ascii_text(&byte: &u8) -> bool {
 /// The cost of a reading in progress.
 struct Tally {
     scorer: Scorer,
+    /// What the scorer does not count: the prior, flaws and ruled lines.
     extra: i32,
     rival: i32,
     /// What each byte may cost, going by the rival's mean, and what may be spent before the first.
     pace: usize,
-    start: i32,
+    allowance: i32,
     is_damaged: bool,
     text: u64,
     is_utf16: bool,
@@ -142,7 +144,7 @@ impl Tally {
     #[inline(always)]
     fn new(entrant: &Entrant, rival: i32, len: usize) -> Self {
         let pace = (rival.max(0) as usize).div_ceil(len.max(1));
-        let (start, pace) =
+        let (allowance, pace) =
             if len < LONG { (BAD_START, pace) } else { (BAD_START + rival / 16, pace + pace / 3) };
         let is_utf16 = entrant.encoding.is_utf16();
         let scorer = Scorer::new(entrant.languages, entrant.family.ornament());
@@ -151,7 +153,7 @@ impl Tally {
             extra: entrant.prior,
             rival,
             pace,
-            start,
+            allowance,
             is_damaged: false,
             text: 0,
             is_utf16,
@@ -197,7 +199,7 @@ impl Tally {
             return Some(());
         }
         let Some(cost) = self.scorer.push(character) else { return Some(()) };
-        let paced = (self.pace * read).min(NO_RIVAL as usize) as i32 + self.start;
+        let paced = (self.pace * read).min(NO_RIVAL as usize) as i32 + self.allowance;
         (cost + self.extra <= paced.min(self.rival + HOPELESS)).then_some(())
     }
 

@@ -25,14 +25,10 @@ pub fn refuse_data<T>(
     }
     let mut census = Census { output, bytes: 0, runs: 0 };
     let fixed = fix(&mut census)?;
-    let way_out = match (census.runs, mode) {
-        (0, _) => return Ok(fixed),
-        (3.., _) if census.runs * 100 > census.bytes => match mode {
-            Mode::ReplaceFound => return Err(Stop::NotText("binary data".into())),
-            _ => "write a fixed copy with -o",
-        },
-        (_, Mode::ReplaceFound) => "name it on the command line",
-        // Damaged text has some too, such as the NULs that a crash leaves in a log.
+    let way_out = match mode {
+        Mode::ReplaceFound if census.is_dense() => return Err(Stop::NotText("binary data".into())),
+        Mode::ReplaceFound if census.runs > 0 => "name it on the command line",
+        _ if census.is_dense() => "write a fixed copy with -o",
         _ => return Ok(fixed),
     };
     Err(Stop::Refused(format!("its control bytes suggest binary data; if it is text, {way_out}")))
@@ -43,6 +39,13 @@ struct Census<'a> {
     output: &'a mut dyn Write,
     bytes: u64,
     runs: u64,
+}
+
+impl Census<'_> {
+    /// Whether there are more than damaged text has, such as the NULs that a crash leaves in a log.
+    fn is_dense(&self) -> bool {
+        self.runs >= 3 && self.runs * 100 > self.bytes
+    }
 }
 
 impl Write for Census<'_> {
