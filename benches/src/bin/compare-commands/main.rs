@@ -1,21 +1,23 @@
 //! `cargo compare-commands`: the `utf8scan` command beside the commands that people use today.
 
+mod headline;
 mod inputs;
 mod legacy;
+mod maker;
 mod measure;
 mod process;
 mod rows;
+mod sweep;
 mod verdict;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use measure::{Outcome, Untimed};
 use process::Places;
-use rows::{Contender, RowName};
+use rows::RowName;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use utf8scan_benches::table::{self, figure};
+use sweep::Sweep;
 
 /// Times the utf8scan command beside its rivals: whole processes, on cached files.
 ///
@@ -28,6 +30,10 @@ struct Args {
     /// Time only these rows
     #[arg(long, value_delimiter = ',', value_name = "ROW")]
     only: Vec<RowName>,
+    /// Instead, time every verb from tiny to large input; or the jobs that have TEXT in their name
+    #[arg(long, value_name = "TEXT", conflicts_with = "only")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    sweep: Option<String>,
     /// Multiply the size of every input by this
     #[arg(long, default_value_t = 1.0, value_name = "F")]
     scale: f64,
@@ -56,10 +62,14 @@ fn main() -> Result<()> {
     let target = this.ancestors().nth(2).context("cannot find the target folder")?;
     let names =
         if args.only.is_empty() { clap::ValueEnum::value_variants() } else { &args.only[..] };
+    let sweep = args.sweep.as_deref().map(Sweep::matching).transpose()?;
     if args.prepare {
         let cache = args.dir.unwrap_or_else(|| target.join("compare-commands"));
-        let wanted = names.iter().flat_map(|name| name.row().inputs());
-        println!("{}", inputs::prepare(&cache, &args.paths, args.scale, wanted)?.display());
+        let wanted = match &sweep {
+            Some(sweep) => sweep.inputs(),
+            None => names.iter().flat_map(|name| name.row().inputs()).collect(),
+        };
+        println!("{}", maker::prepare(&cache, &args.paths, args.scale, &wanted)?.display());
         return Ok(());
     }
 
@@ -68,16 +78,11 @@ fn main() -> Result<()> {
         None => build(target)?,
     };
     let places = Places { inputs: prepare_in_child(&this)?, binary, this };
-    let outcomes: Vec<_> = names.iter().map(|name| measure::row(name.row(), &places)).collect();
-    let header = ["Input, size on disk", "Command", "ms", "Peak MiB", "Time ÷ ours", "Note"];
-    let mut lines = vec![header.map(String::from).to_vec()];
-    lines.extend(outcomes.iter().flat_map(|row| table_lines(row, &places)));
-    let cores = std::thread::available_parallelism()?;
-    table::print(&format!("Whole process, {cores} cores"), &lines);
-    println!("Peak memory includes mapped pages, and is never less than this program's few MiB.");
-
-    let is_wrong = |(_, outcome): &(_, Outcome)| matches!(outcome, Err(Untimed::Wrong(_)));
-    ensure!(!outcomes.iter().flatten().any(is_wrong), "a command gave a wrong result");
+    let is_right = match sweep {
+        Some(sweep) => sweep.run(&places, args.scale),
+        None => headline::run(names, &places),
+    };
+    ensure!(is_right, "a command gave a wrong result");
     Ok(())
 }
 
@@ -97,31 +102,4 @@ fn prepare_in_child(this: &Path) -> Result<PathBuf> {
     let output = output.output()?;
     ensure!(output.status.success(), "cannot make the inputs");
     Ok(String::from_utf8(output.stdout)?.trim_end().into())
-}
-
-/// One line for each contender of a row, ours first.
-fn table_lines(row: &[(Contender, Outcome)], places: &Places) -> Vec<Vec<String>> {
-    let (ours, our_outcome) = &row[0];
-    let line = |(index, (contender, outcome)): (usize, &(Contender, Outcome))| {
-        let Contender { command, input } = contender;
-        let mut cells = vec![String::new(); 6];
-        if index == 0 || *input != ours.input {
-            cells[0] = input.describe(places.size_of(*input));
-        }
-        cells[1] = format!("`{}`", command.replace('|', "\\|"));
-        match outcome {
-            Ok(timed) => {
-                cells[2] = figure(timed.seconds * 1e3);
-                cells[3] = figure(timed.peak_bytes as f64 / f64::from(1 << 20));
-                if let (1.., Ok(ours)) = (index, our_outcome) {
-                    cells[4] = figure(timed.seconds / ours.seconds);
-                }
-                cells[5] = timed.note.clone();
-            }
-            Err(Untimed::Missing(what)) => cells[5] = what.clone(),
-            Err(Untimed::Wrong(error)) => cells[5] = format!("failed: {error:#}"),
-        }
-        cells
-    };
-    row.iter().enumerate().map(line).collect()
 }

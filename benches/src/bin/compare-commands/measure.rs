@@ -1,12 +1,10 @@
 //! Checks the contenders of a row, and times those that pass.
 
-use crate::process::{Pipeline, Places};
+use crate::process::{Places, Script};
 use crate::rows::{Contender, Row};
+use std::fmt;
 use std::time::Duration;
 use utf8scan_benches::timing::{self, Work};
-
-/// Quick commands are repeated for this long.
-const BUDGET: Duration = Duration::from_secs(1);
 
 pub type Outcome = Result<Timed, Untimed>;
 
@@ -22,21 +20,31 @@ pub enum Untimed {
     Wrong(anyhow::Error),
 }
 
-pub fn row(row: Row, places: &Places) -> Vec<(Contender, Outcome)> {
+impl fmt::Display for Untimed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Missing(what) => what.fmt(f),
+            Self::Wrong(error) => write!(f, "failed: {error:#}"),
+        }
+    }
+}
+
+/// Quick commands are repeated until `budget` is spent.
+pub fn row(row: Row, places: &Places, budget: Duration) -> Vec<(Contender, Outcome)> {
     let mut reference = None;
     let check = |contender: &Contender| {
-        let pipeline = Pipeline::new(contender, places).map_err(Untimed::Missing)?;
-        let output = row.verdict.check(&pipeline, places.size_of(contender.input), &mut reference);
-        Ok((pipeline, output.map_err(Untimed::Wrong)?))
+        let script = Script::new(contender, places).map_err(Untimed::Missing)?;
+        let output = row.verdict.check(&script, places.size_of(contender.input), &mut reference);
+        Ok((script, output.map_err(Untimed::Wrong)?))
     };
     let checked: Vec<_> = row.contenders.iter().map(check).collect();
 
     let passed: Vec<_> = checked.iter().flatten().collect();
     let mut peaks = vec![0; passed.len()];
-    let times = timing::best_times(Work::Fresh, passed.len(), BUDGET, |index, repeats| {
-        let (pipeline, first) = passed[index];
+    let times = timing::best_times(Work::Fresh, passed.len(), budget, |index, repeats| {
+        let (script, first) = passed[index];
         for _ in 0..repeats {
-            let run = pipeline.run(None).expect("it has run before");
+            let run = script.run().expect("it has run before");
             assert_eq!(run.codes, first.codes, "a verdict changed between runs");
             peaks[index] = peaks[index].max(run.peak_bytes);
         }

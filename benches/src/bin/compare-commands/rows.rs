@@ -1,9 +1,22 @@
-//! The jobs that are timed, and who competes in each.
+//! The jobs that are timed at full size, and who competes in each.
 
-use crate::inputs::Input;
+use crate::inputs::{Codec, Input, Kind};
 use crate::legacy::Legacy;
 use crate::verdict::Verdict;
 use clap::ValueEnum;
+
+pub const CHECK: &str = "utf8scan check IN";
+pub const DETECT: &str = "utf8scan detect IN";
+pub const REPAIR: &str = "utf8scan repair IN";
+pub const SPLIT: &str = "utf8scan split IN --good - --bad /dev/null | cat";
+
+pub const ISUTF8: &str = "isutf8 IN";
+pub const ISUTF8_EACH: &str = "find IN -type f -exec isutf8 {} +";
+pub const DROP_ERRORS: &str = "iconv -c -f utf-8 -t utf-8 IN";
+/// grep stops at its first match if it writes to the null device.
+pub const GOOD_LINES: &str = "LC_ALL=C.UTF-8 grep -ax .* IN | cat";
+
+const MB: usize = 1_000_000;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum RowName {
@@ -51,13 +64,13 @@ pub struct Row {
 }
 
 pub struct Contender {
-    /// Words and `|`, with `IN` for the input.
+    /// Words, `|` and `;`, with `IN` for the input and `OUT` for a file that takes the output.
     pub command: String,
     pub input: Input,
 }
 
 impl Row {
-    fn new(input: Input, verdict: Verdict, commands: &[&str]) -> Self {
+    pub fn new(input: Input, verdict: Verdict, commands: &[&str]) -> Self {
         let contender = |&command: &&str| Contender { command: command.into(), input };
         Self { contenders: commands.iter().map(contender).collect(), verdict }
     }
@@ -69,53 +82,51 @@ impl Row {
 
 impl RowName {
     pub fn row(self) -> Row {
-        const CHECK: &str = "utf8scan check IN";
-        const REPAIR: [&str; 2] = ["utf8scan repair IN", "iconv -c -f utf-8 -t utf-8 IN"];
         let check =
             |input, rivals: &[&str]| Row::new(input, Verdict::Valid, &[&[CHECK], rivals].concat());
         let convert = |legacy: Legacy| {
             let from = legacy.label();
             let ours = format!("utf8scan convert --from {from} IN");
             let iconv = format!("iconv -f {from} -t utf-8 IN");
-            Row::new(Input::Legacy(legacy), Verdict::SameText, &[&ours, &iconv])
+            Row::new(Kind::Legacy(legacy).of_len(500 * MB), Verdict::SameText, &[&ours, &iconv])
         };
+        let text = Kind::Text.of_len(2000 * MB);
+        let damaged = Kind::Damaged.of_len(500 * MB);
+        let big5 = |len| Kind::Legacy(Legacy::Big5).of_len(len);
+        let compressed = |codec| Kind::Compressed(codec).of_len(1000 * MB);
         match self {
-            Self::File => check(Input::Text, &["simdutf8-mmap IN", "isutf8 IN"]),
+            Self::File => check(text, &["simdutf8-mmap IN", ISUTF8]),
             Self::Pipe => Row::new(
-                Input::Line,
+                Kind::Line.of_len(2000 * MB),
                 Verdict::Valid,
                 &["cat IN | utf8scan check", "cat IN | isutf8"],
             ),
-            Self::Gz => check(Input::Gz, &["igzip -dc IN | isutf8", "igzip -t IN"]),
-            Self::Zst => check(Input::Zst, &["zstd -qt IN"]),
-            Self::Zip => check(Input::Zip, &["utf8scan check -j 1 IN"]),
-            Self::Archives => check(Input::Archives, &["utf8scan check -j 1 IN"]),
-            Self::Tree => check(Input::Tree, &["find IN -type f -exec isutf8 {} +"]),
-            Self::InvalidTree => {
-                let commands = [CHECK, "utf8scan check -l IN", "find IN -type f -exec isutf8 {} +"];
-                Row::new(Input::InvalidTree, Verdict::Invalid, &commands)
-            }
-            Self::Tiny => check(Input::Tiny, &["isutf8 IN"]),
+            Self::Gz => check(compressed(Codec::Gzip), &["igzip -dc IN | isutf8", "igzip -t IN"]),
+            Self::Zst => check(compressed(Codec::Zstd), &["zstd -qt IN"]),
+            Self::Zip => check(Kind::Zip.of_len(250 * MB), &["utf8scan check -j 1 IN"]),
+            Self::Archives => check(Kind::Archives.of_len(512 * MB), &["utf8scan check -j 1 IN"]),
+            Self::Tree => check(Kind::Tree.of_len(82 * MB), &[ISUTF8_EACH]),
+            Self::InvalidTree => Row::new(
+                Kind::LegacyTree(Legacy::Big5).of_len(20 * MB),
+                Verdict::Invalid,
+                &[CHECK, "utf8scan check -l IN", ISUTF8_EACH],
+            ),
+            Self::Tiny => check(Kind::Text.of_len(100), &[ISUTF8]),
             Self::Findings => {
                 let command = "utf8scan check --all --json IN";
-                let mut row = Row::new(Input::Findings, Verdict::Findings, &[command; 2]);
-                row.contenders[1].input = Input::FewerFindings;
+                let mut row = Row::new(big5(100 * MB), Verdict::Findings, &[command; 2]);
+                row.contenders[1].input = big5(10 * MB);
                 row
             }
-            Self::Detect => Row::new(Input::Text, Verdict::Valid, &["utf8scan detect IN", CHECK]),
+            Self::Detect => Row::new(text, Verdict::Valid, &[DETECT, CHECK]),
             Self::Big5 => convert(Legacy::Big5),
             Self::Gbk => convert(Legacy::Gbk),
             Self::Windows1252 => convert(Legacy::Windows1252),
-            Self::Repair => Row::new(Input::Damaged, Verdict::Repaired, &REPAIR),
-            Self::RepairBad => Row::new(Input::Findings, Verdict::WellFormed, &REPAIR),
-            Self::Split => {
-                // grep stops at its first match if it writes to the null device.
-                let commands = [
-                    "utf8scan split IN --good - --bad /dev/null | cat",
-                    "env LC_ALL=C.UTF-8 grep -ax .* IN | cat",
-                ];
-                Row::new(Input::Damaged, Verdict::SameLines, &commands)
+            Self::Repair => Row::new(damaged, Verdict::Repaired, &[REPAIR, DROP_ERRORS]),
+            Self::RepairBad => {
+                Row::new(big5(100 * MB), Verdict::WellFormed, &[REPAIR, DROP_ERRORS])
             }
+            Self::Split => Row::new(damaged, Verdict::SameLines, &[SPLIT, GOOD_LINES]),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a command must answer before its time counts.
 
-use crate::process::Pipeline;
+use crate::process::Script;
 use anyhow::{Result, ensure};
 use std::io::{self, Write};
 use utf8scan_benches::table::figure;
@@ -9,10 +9,14 @@ use utf8scan_benches::table::figure;
 pub enum Verdict {
     /// Exit 0, and no output unless it says "utf-8".
     Valid,
-    /// Exit 1, and many lines.
+    /// Exit 1, and some output.
     Invalid,
-    /// The same, with a line for each finding.
+    /// The same, with a line for each finding. A rival's exit code may say that it found some.
     Findings,
+    /// Exit 0, whatever the output.
+    Passed,
+    /// Some output. Which encoding made-up text is taken for is not judged here.
+    Answered,
     /// Exit 0, and the same UTF-8 as every other contender.
     SameText,
     /// UTF-8 of about the input's size. iconv's exit code for that differs between systems.
@@ -36,39 +40,42 @@ pub struct Output {
 }
 
 impl Verdict {
-    /// Runs `pipeline` once. `reference` carries a checksum from one contender to the next.
+    /// Runs `script` once. `reference` carries the checksum of our output to the rivals.
     pub fn check(
         self,
-        pipeline: &Pipeline,
+        script: &Script,
         input_len: u64,
         reference: &mut Option<u32>,
     ) -> Result<Output> {
         let mut output = Output::default();
-        output.codes = pipeline.run(Some(&mut output))?.codes;
-        let allowed: &[i32] = match self {
-            Self::Valid | Self::SameText => &[0],
-            Self::Invalid | Self::Findings => &[1],
-            Self::SameLines | Self::Repaired | Self::WellFormed => &[0, 1],
-        };
-        for code in &output.codes {
-            ensure!(code.is_some_and(|code| allowed.contains(&code)), "exit code {code:?}");
-        }
-        output.is_ill_formed |= output.validator.finish().is_err();
-        let is_excused = matches!(self, Self::WellFormed) && reference.is_some();
-        ensure!(!output.is_ill_formed || is_excused, "output is not UTF-8");
+        output.codes = script.capture(&mut output)?.codes;
+        let is_rival = reference.is_some();
         let crc = output.crc.clone().finalize();
+        let is_same = *reference.get_or_insert(crc) == crc;
+
+        let allowed = match self {
+            Self::Valid | Self::Passed | Self::SameText => 0..=0,
+            Self::Invalid => 1..=1,
+            Self::Findings if !is_rival => 1..=1,
+            _ => 0..=1,
+        };
+        let worst = output.codes.iter().try_fold(0, |worst, &code| Some(code?.max(worst)));
+        ensure!(worst.is_some_and(|code| allowed.contains(&code)), "exit codes {:?}", output.codes);
+
+        output.is_ill_formed |= output.validator.finish().is_err();
+        let is_excused = is_rival && matches!(self, Self::WellFormed | Self::Findings);
+        ensure!(!output.is_ill_formed || is_excused, "output is not UTF-8");
         let is_right = match self {
             Self::Valid => {
-                output.len == 0 || String::from_utf8_lossy(&output.start).contains("utf-8")
+                let start = String::from_utf8_lossy(&output.start).to_lowercase();
+                start.is_empty() || start.contains("utf-8")
             }
-            Self::Invalid | Self::Findings => output.lines > 2,
-            Self::SameLines => output.len > 0 && *reference.get_or_insert(crc) == crc,
-            Self::WellFormed => {
-                *reference = Some(crc);
-                output.len > 0
-            }
-            Self::SameText => output.len >= input_len && *reference.get_or_insert(crc) == crc,
-            Self::Repaired => output.len.abs_diff(input_len) <= input_len / 1000,
+            Self::Invalid | Self::Findings => output.lines > 0,
+            Self::Answered | Self::WellFormed => output.len > 0,
+            Self::SameText => output.len > 0 && is_same,
+            Self::SameLines => is_same,
+            Self::Passed => true,
+            Self::Repaired => output.len.abs_diff(input_len) <= 8 + input_len / 1000,
         };
         ensure!(is_right, "wrong output");
         Ok(output)

@@ -1,0 +1,78 @@
+//! Every verb in its main modes, each beside its nearest rival.
+
+use crate::inputs::Codec::{Bzip2, Gzip, Lz4, Xz, Zstd};
+use crate::inputs::Kind::{self, *};
+use crate::legacy::Legacy::{Big5, Gbk, Windows1252};
+use crate::rows::{CHECK, DETECT, DROP_ERRORS, GOOD_LINES, ISUTF8, ISUTF8_EACH, REPAIR, SPLIT};
+use crate::verdict::Verdict::{self, *};
+
+/// The input, what both commands must answer, our command and the rival's.
+pub type Job = (Kind, Verdict, &'static str, &'static str);
+
+const BAD_LINES: &str = "LC_ALL=C.UTF-8 grep -naxv .* IN | cat";
+const UCHARDET: &str = "uchardet IN";
+
+/// A rival that writes a file syncs it, as utf8scan does.
+#[rustfmt::skip]
+pub const JOBS: &[Job] = &[
+    (Text, Valid, CHECK, ISUTF8),
+    (Text, Valid, "cat IN | utf8scan check", "cat IN | isutf8"),
+    (Text, Passed, "utf8scan check --json IN", ISUTF8),
+    (Text, Valid, "utf8scan check --profile postgres IN", ISUTF8),
+    (LateError, Invalid, CHECK, ISUTF8),
+    (LateError, Invalid, "cat IN | utf8scan check", "cat IN | isutf8"),
+    (Legacy(Big5), Invalid, CHECK, ISUTF8),
+    (Damaged, Findings, "utf8scan check --all IN | cat", BAD_LINES),
+    (Legacy(Windows1252), Findings, "utf8scan check --all IN | cat", BAD_LINES),
+    (Legacy(Windows1252), Findings, "utf8scan check --all --json IN | cat", BAD_LINES),
+    (Tree, Valid, CHECK, ISUTF8_EACH),
+    (LegacyTree(Big5), Invalid, CHECK, ISUTF8_EACH),
+    (LegacyTree(Windows1252), Invalid, CHECK, ISUTF8_EACH),
+    (LegacyTree(Windows1252), Invalid, "utf8scan check -l IN", "find IN -type f -exec isutf8 -l {} +"),
+    (Compressed(Gzip), Valid, CHECK, "igzip -dc IN | isutf8"),
+    (Compressed(Zstd), Valid, CHECK, "zstd -dc IN | isutf8"),
+    (Compressed(Xz), Valid, CHECK, "xz -dc IN | isutf8"),
+    (Compressed(Bzip2), Valid, CHECK, "bzip2 -dc IN | isutf8"),
+    (Compressed(Lz4), Valid, CHECK, "lz4 -dc IN | isutf8"),
+    (Frames(Gzip), Valid, CHECK, "gzip -dc IN | isutf8"),
+    (Frames(Zstd), Valid, CHECK, "zstd -dc IN | isutf8"),
+    (Frames(Xz), Valid, CHECK, "xz -dc IN | isutf8"),
+    (Frames(Bzip2), Valid, CHECK, "bzip2 -dc IN | isutf8"),
+    (Frames(Lz4), Valid, CHECK, "lz4 -dc IN | isutf8"),
+    (Tar, Valid, CHECK, "tar -xOf IN | isutf8"),
+    (Zip, Valid, CHECK, "unzip -p IN | isutf8"),
+
+    (Text, Valid, DETECT, UCHARDET),
+    (Legacy(Big5), Answered, DETECT, UCHARDET),
+    (Legacy(Windows1252), Answered, "cat IN | utf8scan detect", "cat IN | uchardet"),
+    (Utf16, Answered, DETECT, UCHARDET),
+
+    (Text, SameLines, SPLIT, GOOD_LINES),
+    (Damaged, SameLines, SPLIT, GOOD_LINES),
+    (Legacy(Big5), SameLines, SPLIT, GOOD_LINES),
+
+    (Text, SameText, "utf8scan convert IN", "iconv -f utf-8 -t utf-8 IN"),
+    (Utf16, SameText, "utf8scan convert IN", "iconv -f utf-16 -t utf-8 IN"),
+    (Legacy(Big5), SameText, "utf8scan convert --from big5 IN", "iconv -f big5 -t utf-8 IN"),
+    (Legacy(Gbk), SameText, "cat IN | utf8scan convert --from gbk", "cat IN | iconv -f gbk -t utf-8"),
+    (Legacy(Windows1252), SameText, "utf8scan convert --from cp1252 IN -o OUT",
+        "iconv -f cp1252 -t utf-8 IN -o OUT ; sync OUT"),
+    (Legacy(Big5), SameText, "cp IN OUT ; utf8scan convert --from big5 --write OUT",
+        "cp IN OUT ; iconv -f big5 -t utf-8 OUT | sponge OUT ; sync OUT"),
+
+    (Text, SameText, REPAIR, DROP_ERRORS),
+    (Damaged, Repaired, REPAIR, DROP_ERRORS),
+    (Damaged, Repaired, "cat IN | utf8scan repair", "cat IN | iconv -c -f utf-8 -t utf-8"),
+    (Damaged, Repaired, "cp IN OUT ; utf8scan repair --write OUT",
+        "cp IN OUT ; iconv -c -f utf-8 -t utf-8 OUT | sponge OUT ; sync OUT"),
+    (Legacy(Big5), WellFormed, REPAIR, DROP_ERRORS),
+    (Legacy(Windows1252), WellFormed, "utf8scan repair --fallback cp1252 IN", DROP_ERRORS),
+    (Legacy(Big5), WellFormed, "utf8scan repair --fallback cp1252 IN", DROP_ERRORS),
+    (Cesu8, WellFormed, "utf8scan repair --cesu8 IN", DROP_ERRORS),
+    (Legacy(Big5), WellFormed, "utf8scan repair --cesu8 IN", DROP_ERRORS),
+
+    (Bom, Findings, "utf8scan strip-bom IN", "grep -l ^\u{FEFF} IN"),
+    (Tree, SameLines, "utf8scan strip-bom IN", "grep -rl ^\u{FEFF} IN"),
+    (Bom, SameText, "cp IN OUT ; utf8scan strip-bom --write OUT",
+        "cp IN OUT ; sed -i 1s/^\u{FEFF}// OUT ; sync OUT"),
+];
