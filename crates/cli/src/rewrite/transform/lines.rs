@@ -5,12 +5,16 @@ use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 
 use memchr::{memchr, memchr_iter, memrchr};
 use utf8scan::{Piece, Profile, Scanner};
+use utf8scan_scalar::walk;
 
 use super::{GATHER_LEN, Stop, copy, for_each_piece};
 use crate::input::spill_failure;
 
 /// How much of an unfinished line is kept in memory.
 const SPILL_LEN: usize = 1 << 20;
+
+/// How many steps of [`walk`] are near the start of a line.
+const NEAR: usize = 16;
 
 /// How many lines went each way. A last line counts also without its LF.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,6 +46,9 @@ pub fn sort_lines<'a>(
             let end = memchr(b'\n', &bytes[bad..]).map_or(bytes.len(), |at| bad + at + 1);
             sorter.take_bad(&bytes[bad..end])?;
             (scanner, scanned, bytes) = (Scanner::new(profile), 0, &bytes[end..]);
+            if matches!(profile, Profile::Strict(_)) {
+                bytes = sorter.take_ill_formed_lines(bytes)?;
+            }
         }
         scanned += bytes.len() as u64;
         Ok(())
@@ -75,6 +82,21 @@ impl Sorter<'_> {
             },
         });
         pushed.err().transpose()
+    }
+
+    /// Takes the whole lines that `bytes` start with, for as long as each has an error near its
+    /// start, and returns the rest. Bad lines come in runs, and this is quicker than a scan of each.
+    fn take_ill_formed_lines<'b>(&mut self, bytes: &'b [u8]) -> Result<&'b [u8], Stop> {
+        let mut taken = 0;
+        for end in memchr_iter(b'\n', bytes) {
+            if walk(&bytes[taken..=end], NEAR).is_ok() {
+                break;
+            }
+            taken = end + 1;
+            self.counts.bad += 1;
+        }
+        self.bad.write_all(&bytes[..taken]).map_err(Stop::Write)?;
+        Ok(&bytes[taken..])
     }
 
     /// Takes bytes that make their line bad.

@@ -1,9 +1,11 @@
 //! From old bytes to new, in flat memory. Nothing here knows of paths or decides anything.
 
 mod decode;
+mod fallback;
 mod gbk;
 mod lines;
 mod mend;
+mod pairs;
 mod relabel;
 
 use std::io::{BufRead, Write};

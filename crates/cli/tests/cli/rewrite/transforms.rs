@@ -6,7 +6,7 @@ use fastrand::Rng;
 use utf8scan::Profile;
 use utf8scan_archive::Source;
 use utf8scan_cli::input::Content;
-use utf8scan_cli::rewrite::transform::{Mending, decode, mend, sort_lines};
+use utf8scan_cli::rewrite::transform::{Mended, Mending, decode, mend, sort_lines};
 use utf8scan_detect::encoding_rs::DecoderResult;
 
 use super::*;
@@ -62,6 +62,30 @@ fn mending_is_as_in_std() {
             }
         }
         assert_eq!(mended(true), String::from_utf8_lossy(&model), "{bytes:X?}");
+    }
+}
+
+#[test]
+fn a_fallback_reads_each_ill_formed_byte() {
+    // Windows-1253 has no character for FF.
+    let greek = Encoding::for_label(b"windows-1253").unwrap();
+    let mending = Mending::new(false, Some(greek));
+    let scraps: Vec<_> = scraps().collect();
+    let joined = scraps
+        .chunks(30)
+        .map(|some| (some.iter().flat_map(|(bytes, _)| bytes.clone()).collect(), 30 * some[0].1));
+    for (bytes, capacity) in scraps.iter().cloned().chain(joined) {
+        let (mut model, mut counts) = (String::new(), Mended::default());
+        for chunk in bytes.utf8_chunks() {
+            let lost = chunk.invalid().iter().filter(|&&byte| byte == 0xFF).count();
+            counts.replaced += lost as u64;
+            counts.fallback += (chunk.invalid().len() - lost) as u64;
+            model.extend([chunk.valid(), &greek.decode_without_bom_handling(chunk.invalid()).0]);
+        }
+        let mut output = Vec::new();
+        let input = BufReader::with_capacity(capacity, &bytes[..]);
+        assert_eq!(mend(input, &mending, &mut output).unwrap(), counts, "{bytes:X?}");
+        assert_eq!(output, model.as_bytes(), "{bytes:X?}");
     }
 }
 
