@@ -5,6 +5,7 @@ use std::{fs::File, io};
 use utf8scan_archive::{Buffer, Error, Limit, Limits, Opened, Opener, Source, refuse_stub};
 
 use super::Input;
+use crate::pipe;
 
 /// The flags that raise the limits on archives.
 #[derive(clap::Args, Debug)]
@@ -62,8 +63,7 @@ impl Input {
         #[cfg(windows)]
         let stdin = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
         let stdin = File::from(stdin?);
-        #[cfg(target_os = "linux")]
-        widen_pipe(&stdin);
+        pipe::widen(&stdin);
         Ok(stdin)
     }
 
@@ -95,15 +95,5 @@ impl Input {
     /// For a pipe or terminal on standard input, work starts after fewer bytes.
     fn is_piped(&self, file: &File) -> bool {
         self.is_stdin() && !file.metadata().is_ok_and(|file| file.is_file())
-    }
-}
-
-/// With the default of 64 KiB, the two ends of a pipe spend most of their time waking each other.
-#[cfg(target_os = "linux")]
-fn widen_pipe(file: &File) {
-    const CAPACITY: usize = 256 << 10;
-    if rustix::pipe::fcntl_getpipe_size(file).is_ok_and(|capacity| capacity < CAPACITY) {
-        // A pipe that may not grow is only slower.
-        let _ = rustix::pipe::fcntl_setpipe_size(file, CAPACITY);
     }
 }
