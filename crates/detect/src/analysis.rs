@@ -96,6 +96,12 @@ impl Analysis {
             .is_some_and(|settled| settled.verifiers.is_empty() && settled.new_bytes.is_none())
     }
 
+    /// Whether a reading is being verified whose state depends on every ASCII byte.
+    pub(crate) fn needs_ascii(&self) -> bool {
+        let mut verifiers = self.settled.iter().flat_map(|settled| &settled.verifiers);
+        verifiers.any(|verifier| verifier.encoding == Encoding::ISO_2022_JP)
+    }
+
     fn validate(&mut self, bytes: &[u8]) {
         self.utf8.take_if(|validator| validator.push(bytes).is_err());
     }

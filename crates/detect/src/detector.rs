@@ -64,6 +64,12 @@ impl Detector {
         self.analysis.as_ref().is_some_and(Analysis::only_validates)
     }
 
+    /// Whether no ASCII may be left out of what is pushed next: the first [`HEAD_LEN`] bytes are
+    /// not through, or they look like ISO-2022-JP, which is all ASCII.
+    pub fn needs_ascii(&self) -> bool {
+        self.analysis.as_ref().is_none_or(Analysis::needs_ascii)
+    }
+
     /// Ends the input, and gives the answer.
     pub fn finish(self) -> Detection {
         self.conclude(Ending::Whole)
@@ -77,8 +83,8 @@ impl Detector {
     /// Gives the answer for an input that the caller has validated as UTF-8, say on all cores.
     ///
     /// The input must have been pushed up to its end, or until the detector
-    /// [`has_enough`](Self::has_enough). After the first [`HEAD_LEN`] bytes, stretches of ASCII may
-    /// have been left out.
+    /// [`has_enough`](Self::has_enough). Stretches of ASCII of even length may have been left out,
+    /// except while it [`needs_ascii`](Self::needs_ascii).
     pub fn finish_valid_utf8(self) -> Detection {
         self.conclude(Ending::ValidUtf8)
     }

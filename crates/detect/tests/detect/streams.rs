@@ -108,3 +108,13 @@ fn a_window_can_end_inside_a_character() {
         }
     }
 }
+
+#[test]
+fn only_iso_2022_jp_needs_its_ascii() {
+    for (label, needs_ascii) in [("iso-2022-jp", true), ("euc-jp", false), ("utf-8", false)] {
+        let mut detector = Detector::new();
+        assert!(detector.needs_ascii());
+        detector.push(&encode(label, &crate::JAPANESE.repeat(2000)));
+        assert_eq!(detector.needs_ascii(), needs_ascii, "{label}");
+    }
+}
