@@ -87,7 +87,9 @@ struct Head<'a>(&'a [u8]);
 
 impl Head<'_> {
     fn has(self, at: usize, bytes: &[u8]) -> bool {
-        self.0.get(at..).is_some_and(|rest| rest.starts_with(bytes))
+        // The first byte nearly always differs, which a loop sees sooner than a call to `memcmp`.
+        let field = self.0.get(at..).and_then(|rest| rest.get(..bytes.len()));
+        field.is_some_and(|field| field.iter().eq(bytes))
     }
 
     fn has_any(self, at: usize, choices: &[&[u8]]) -> bool {

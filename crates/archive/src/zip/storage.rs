@@ -47,8 +47,9 @@ impl Storage {
 
 impl ReaderAt for Storage {
     fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-        // A damaged offset can be past what the system accepts.
-        if offset >= self.len {
+        // A damaged offset can be past what the system accepts. rawzip reads nothing, but with a
+        // system call, each time it is asked for more at the end of a member.
+        if offset >= self.len || buffer.is_empty() {
             return Ok(0);
         }
         let read = self.bytes.read_at(buffer, offset)?;
