@@ -38,7 +38,6 @@ pub struct Args {
 
 /// Runs `split`.
 pub fn run(args: &Args) -> Status {
-    watch_interrupts();
     let mut report = Report::new(Format::default());
     let input = Input::named(args.path.as_deref());
     match split(args, &input) {
@@ -68,6 +67,9 @@ fn split<'a>(args: &'a Args, input: &'a Input) -> Result<LineCounts, Blamed<'a>>
     let (good, bad) = (resolve(&args.good)?, resolve(&args.bad)?);
     if good.collides_with(&bad) {
         return Err(unwritten(&args.bad)(io::Error::other("--good and --bad are the same file")));
+    }
+    if [&good, &bad].iter().any(|target| matches!(target, Target::File { .. })) {
+        watch_interrupts();
     }
     let mut good = good.open().map_err(unwritten(&args.good))?;
     let output = bad.open().map_err(unwritten(&args.bad))?;

@@ -12,6 +12,8 @@ use super::{GATHER_LEN, Stop, for_each_piece};
 
 const REPLACEMENT: &[u8] = "\u{FFFD}".as_bytes();
 
+const MAX_CONTINUATIONS: usize = 3;
+
 /// With an error in every so many bytes of its start, a piece is mended in bulk.
 const CROWDED: usize = 32;
 const START_LEN: usize = 2048;
@@ -101,8 +103,10 @@ impl Mender<'_> {
     /// Replaces the errors of `bytes` in bulk. Only its ends, which may cut a character, are scanned.
     fn take_crowd(&mut self, scanner: &mut Scanner, bytes: &[u8]) -> io::Result<()> {
         let starts = |byte: &u8| !is_continuation(*byte);
-        let start = bytes.iter().position(starts).unwrap_or(bytes.len());
-        let end = bytes.iter().rposition(starts).unwrap_or(bytes.len());
+        let reach = bytes.len().min(MAX_CONTINUATIONS);
+        let start = bytes[..reach].iter().position(starts).unwrap_or(reach);
+        let end =
+            bytes.len() - bytes.iter().rev().take(reach).position(starts).map_or(0, |at| at + 1);
         self.scan(scanner, &bytes[..start])?;
         if start < end {
             self.take_cut(scanner)?;
