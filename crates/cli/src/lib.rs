@@ -12,11 +12,11 @@ mod detect;
 pub mod escape;
 pub mod input;
 mod manual;
-mod pipe;
 mod profile;
 pub mod report;
 pub mod rewrite;
 mod status;
+mod stdio;
 mod threads;
 
 use std::{env, io};
@@ -51,7 +51,7 @@ enum Verb {
 
 /// Runs the verb that the process's arguments name.
 pub fn run() -> Status {
-    pipe::widen(&io::stdout());
+    stdio::widen_pipe(&io::stdout());
     match Verb::try_parse().unwrap_or_else(|error| escaped(error).exit()) {
         Verb::Check(args) => check::run(&args),
         Verb::Detect(args) => detect::run(&args),

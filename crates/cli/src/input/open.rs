@@ -5,7 +5,7 @@ use std::{fs::File, io};
 use utf8scan_archive::{Buffer, Error, Limit, Limits, Opened, Opener, Source, refuse_stub};
 
 use super::Input;
-use crate::pipe;
+use crate::stdio;
 
 /// The flags that raise the limits on archives.
 #[derive(clap::Args, Debug)]
@@ -63,7 +63,7 @@ impl Input {
         #[cfg(windows)]
         let stdin = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
         let stdin = File::from(stdin?);
-        pipe::widen(&stdin);
+        stdio::widen_pipe(&stdin);
         Ok(stdin)
     }
 

@@ -10,14 +10,34 @@ use super::{
     output::{Output, Stream},
     progress,
 };
+use crate::stdio;
 
 pub struct Console {
+    /// `None` until there is a result to print.
+    stdout: Option<Box<dyn Write + Send>>,
     flow: ControlFlow<()>,
 }
 
 impl Console {
     pub fn new() -> Self {
-        Self { flow: ControlFlow::Continue(()) }
+        Self { stdout: None, flow: ControlFlow::Continue(()) }
+    }
+
+    fn print(&mut self, output: &Output) -> io::Result<()> {
+        for (stream, lines) in output.runs() {
+            match stream {
+                Stream::Out => self.stdout()?.write_all(lines)?,
+                Stream::Err => warn(lines),
+            }
+        }
+        self.stdout.as_mut().map_or(Ok(()), Write::flush)
+    }
+
+    fn stdout(&mut self) -> io::Result<&mut dyn Write> {
+        Ok(match &mut self.stdout {
+            Some(stdout) => stdout,
+            none => none.insert(Box::new(stdio::stdout()?)),
+        })
     }
 }
 
@@ -25,7 +45,7 @@ impl Sink for Console {
     fn accept(&mut self, output: &mut Output) -> ControlFlow<()> {
         if self.flow.is_continue()
             && output.len() > 0
-            && let Err(error) = progress::suspend(|| print(output))
+            && let Err(error) = progress::suspend(|| self.print(output))
         {
             self.flow = ControlFlow::Break(());
             // A reader that has seen enough, such as `head`, is no cause for a message.
@@ -37,16 +57,6 @@ impl Sink for Console {
         output.clear_lines();
         self.flow
     }
-}
-
-fn print(output: &Output) -> io::Result<()> {
-    for (stream, lines) in output.runs() {
-        match stream {
-            Stream::Out => io::stdout().write_all(lines)?,
-            Stream::Err => warn(lines),
-        }
-    }
-    io::stdout().flush()
 }
 
 /// If standard error fails there is nowhere left to say so, and the status still tells the outcome.

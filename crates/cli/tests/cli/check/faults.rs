@@ -174,6 +174,16 @@ mod linux {
     }
 
     #[test]
+    fn an_output_that_is_not_open_for_writing_is_a_failure() {
+        let folder = Folder::new();
+        for args in ["check -i f", "detect f"] {
+            let read_only = File::open(folder.write("f", "text").path("f")).unwrap();
+            let output = folder.command(args).stdout(read_only).output().unwrap();
+            Run::from(output).exits(2).says("utf8scan: standard output: Bad file descriptor");
+        }
+    }
+
+    #[test]
     fn a_file_that_reports_no_size_is_read() {
         let run = Folder::new().run("check --json /proc/self/cmdline --profile postgres").exits(1);
         assert_eq!(run.records()[0]["offset"], BINARY.len());
