@@ -36,8 +36,10 @@ pub fn detect(text: Text<'_>, among: &[Encoding]) -> io::Result<(Detection, u64)
 
 #[derive(PartialEq)]
 enum Verdict {
-    /// It tells the detector nothing, or the detector has had enough.
+    /// The detector has had enough.
     Dull,
+    /// It tells the detector nothing, unless the text is ISO-2022-JP.
+    Ascii,
     Telling,
     IllFormed,
 }
@@ -55,7 +57,7 @@ fn detect_well_formed(
         let is_inner = chunk.offset > 0 && !chunk.is_last;
         let is_sampling = !has_enough.load(Relaxed);
         if is_sampling && is_inner && chunk.before.is_ascii() && chunk.bytes.is_ascii() {
-            Verdict::Dull
+            Verdict::Ascii
         } else if scanner.scan_chunk(chunk, stop_at_error).is_err() {
             Verdict::IllFormed
         } else if is_sampling {
@@ -66,7 +68,9 @@ fn detect_well_formed(
     };
     let (mut detector, mut buffer) = (Detector::among(among), Vec::new());
     let flow = file.chunks(judge, |span, verdict| {
-        if verdict == Verdict::Telling && !detector.has_enough() {
+        let tells =
+            verdict == Verdict::Telling || verdict == Verdict::Ascii && detector.needs_ascii();
+        if tells && !detector.has_enough() {
             span.read(0, &mut buffer)?;
             detector.push(&buffer);
             has_enough.store(detector.has_enough(), Relaxed);

@@ -70,6 +70,8 @@ fn a_large_file_is_judged_as_a_whole_and_as_a_pipe_is() {
         ([&ascii, &BUSINESS.repeat(3)[..], &ascii].concat(), "gbk"),
         ([&ascii, "Größe 水\n".repeat(300_000).as_bytes()].concat(), "utf-8"),
         (ascii.iter().flat_map(|&byte| [byte, 0]).collect(), "utf-16le"),
+        // 日本語です, in lines that the edges of chunks cut at ever other places.
+        (b"\x1B$BF|K\\8l$G$9\x1B(B\n".repeat(70_000), "iso-2022-jp"),
     ];
     for (bytes, encoding) in cases {
         let folder = Folder::new();
