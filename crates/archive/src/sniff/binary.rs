@@ -67,6 +67,7 @@ const SIGNATURES: &[Signature] = &[
         h.has(5, &[0; 15]) && h.has(36, b"\0\0\0") && !h.has(39, b"\0")
     }),
     ("gettext catalogue", b"\xDE\x12\x04\x95", |h| h.has(5, b"\0")),
+    // Its magic number is a word, so only noise after it confirms it.
     ("binary property list", b"bplist00", |_| false),
     (".DS_Store file", b"\0\0\0\x01Bud1", ALONE),
     ("AppleDouble file", b"\0\x05\x16\x07", |h| matches!(h.array(4), Some([0, 1 | 2, 0, 0]))),

@@ -18,7 +18,7 @@ pub(crate) use header::{is_cut_name, is_damaged_header, is_intact_header};
 use pax::Extensions;
 use sparse::Sparse;
 
-const BLOCK_LEN: usize = 512;
+pub(crate) const BLOCK_LEN: usize = 512;
 
 fn error(kind: ErrorKind) -> Error {
     kind.of(Format::Tar.name())

@@ -2,7 +2,10 @@
 
 use std::{fs::File, io};
 
-use utf8scan_archive::{Buffer, Error, Limit, Limits, Opened, Opener, Source, refuse_stub};
+use utf8scan::parallel::fill_at;
+use utf8scan_archive::{
+    Buffer, Error, HEAD_LEN, Limit, Limits, Opened, Opener, Source, refuse_stub,
+};
 
 use super::Input;
 use crate::stdio;
@@ -74,12 +77,20 @@ impl Input {
         opener: &Opener,
         buffer: &'b mut Buffer,
     ) -> io::Result<Opened<'b>> {
-        let opened = match self.is_piped(&file) {
+        let mut opened = match self.is_piped(&file) {
             true => opener.open_reader(file, buffer)?,
             false => opener.open(file, buffer)?,
         };
-        if let Opened::Plain(Source::Bytes(bytes)) = opened {
-            refuse_stub(self.name().path_bytes(), bytes)?;
+        let name = self.name().path_bytes();
+        match &mut opened {
+            Opened::Plain(Source::Bytes(bytes)) => refuse_stub(name, bytes)?,
+            Opened::Plain(Source::Stream(stream)) => refuse_stub(name, stream.fill_buf()?)?,
+            Opened::Plain(Source::File { file, .. }) => {
+                let mut head = [0; HEAD_LEN];
+                let len = fill_at(file, &mut head, 0)?;
+                refuse_stub(name, &head[..len])?;
+            }
+            Opened::Binary(..) | Opened::Archive(_) => {}
         }
         Ok(opened)
     }

@@ -12,7 +12,7 @@ use std::{
 };
 
 use crate::{
-    archives::gzip,
+    archives::{gzip, tar},
     support::{BINARY, Folder, Run},
 };
 
@@ -38,6 +38,20 @@ fn a_file_that_shrinks_is_a_failure() {
     let child = start_stalled(folder.write("f", noisy_file()), "check --all -j 2 f");
     File::options().write(true).open(folder.path("f")).unwrap().set_len(10 << 20).unwrap();
     finish(child).exits(2).says("utf8scan: f: the file shrank");
+}
+
+#[test]
+fn an_archive_that_starts_with_zeros_is_a_failure() {
+    let folder = Folder::new();
+    for (name, len) in [("f.gz", 10), ("f.zip", 100_000), ("f.tar.zst", 1 << 20)] {
+        let check = format!("check {name}");
+        folder.write(name, vec![0; len]).run(&check).exits(2).says("it starts with zeros");
+    }
+    let mut blanked = tar(&[("a", b"text")]);
+    blanked[..512].fill(0);
+    folder.write("f.tar", blanked).run("check f.tar").exits(2).says("it starts with zeros");
+    folder.write("empty.tar", [0; 10_240]).run("check empty.tar").exits(0);
+    folder.write("f.txt", [0; 10_240]).run("check f.txt").exits(0);
 }
 
 #[test]
