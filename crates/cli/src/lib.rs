@@ -18,6 +18,7 @@ pub mod rewrite;
 mod status;
 mod stdio;
 mod threads;
+mod wide;
 
 use std::{env, io};
 

@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use utf8scan_detect::{ASCII_UTF16_WINDOW, Encoding, ascii_utf16};
+use utf8scan_detect::{ASCII_UTF16_WINDOW, ascii_utf16};
 
 use super::{
     finding::{CONTEXT, Finding, Kind},
@@ -14,6 +14,7 @@ use super::{
     rules::{Fault, Rules},
     view::View,
 };
+use crate::wide;
 
 /// What a view must hold on either side of the bytes to judge: a sample, and a cut character.
 pub const MARGIN: usize = SAMPLE as usize + 8;
@@ -85,7 +86,7 @@ impl<'a, F: Findings> Judge<'a, F> {
     pub fn inspect_head(&mut self, head: &[u8]) {
         if self.rules.forbid_wide {
             let head = &head[..head.len().min(ASCII_UTF16_WINDOW)];
-            self.wide_head = ascii_utf16(head, head.len() as u64 & !3).map(|_| head.to_vec());
+            self.wide_head = wide::by_start(head).map(|_| head.to_vec());
         }
     }
 
@@ -118,8 +119,7 @@ impl<'a, F: Findings> Judge<'a, F> {
         {
             self.lines = Lines::default();
             let view = View { bytes: &head, start: 0, is_final: true };
-            let len =
-                if matches!(encoding, Encoding::UTF_32LE | Encoding::UTF_32BE) { 4 } else { 2 };
+            let len = if encoding.is_utf16() { 2 } else { 4 };
             let _ = self.report(view, Fault { kind: Kind::Wide(encoding), offset: 0, len });
         }
     }

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 use utf8scan_archive::{Buffer, Opened};
-use utf8scan_detect::{Encoding, ascii_utf16};
+use utf8scan_detect::Encoding;
 
 use super::Stop;
 use super::transform::{LineCounts, sort_lines};
 use super::writer::{Original, Output, Target, watch_interrupts};
 use crate::input::{self, Input, LimitArgs, Name};
 use crate::report::{Format, Report};
-use crate::{ProfileArgs, Status};
+use crate::{ProfileArgs, Status, wide};
 
 /// The arguments of `split`.
 #[derive(clap::Args)]
@@ -99,10 +99,14 @@ fn split<'a>(args: &'a Args, input: &'a Input) -> Result<LineCounts, Blamed<'a>>
     Ok(counts)
 }
 
-/// Most lines of ASCII-range text in UTF-16 would pass for good, and be cut within a character.
+/// Lines of UTF-16 or UTF-32 would be cut within a character, and many would pass for good.
 fn refuse_wide(start: &[u8]) -> Result<(), Stop> {
-    let text = &start[Encoding::for_bom(start).map_or(0, |(_, len)| len)..];
-    ascii_utf16(text, text.len() as u64 & !3).map_or(Ok(()), |wide| {
+    let wide = match Encoding::for_bom(start) {
+        // Without the NUL that any line end would have, the mark is only two bad bytes.
+        Some((marked, _)) if marked != Encoding::UTF_8 && start.contains(&0) => Some(marked),
+        bom => wide::by_start(&start[bom.map_or(0, |(_, len)| len)..]),
+    };
+    wide.map_or(Ok(()), |wide| {
         Err(Stop::Refused(format!("this is {wide}, whose lines cannot be split; convert it first")))
     })
 }

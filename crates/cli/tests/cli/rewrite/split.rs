@@ -69,7 +69,7 @@ fn redirections_and_devices_are_seen_through() {
 
 #[test]
 fn utf16_is_refused() {
-    for text in ["id,name\nab\n", "\u{FEFF}id,name\nab\n"] {
+    for text in ["id,name\nab\n", "\u{FEFF}id,name\nab\n", "\u{FEFF}上海市\n北京市\n"] {
         assert_untouched(encode("utf-16le", text), "split f --good g --bad b", 1, "is utf-16le");
     }
     holding(b"\xFF\xFE bad\ngood\n").run("split f --good g --bad b").says("1 good, 1 bad");
