@@ -45,7 +45,7 @@ fn glance(sample: &[u8], fault: usize) -> Option<Detection> {
     // A character that this cuts makes up to three errors.
     utf8scan::errors(&sample[last - GLANCE..=last]).nth(GLANCE / 8)?;
     let detection = detect(&sample[..end], true);
-    (detection.is_safe_to_rewrite() && !detection.encoding()?.is_single_byte()).then_some(detection)
+    (detection.is_sure() && !detection.encoding()?.is_single_byte()).then_some(detection)
 }
 
 fn detect(bytes: &[u8], is_cut: bool) -> Detection {

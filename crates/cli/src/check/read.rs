@@ -6,7 +6,7 @@ use std::{
 };
 
 use utf8scan::parallel::Chunk;
-use utf8scan_detect::ASCII_UTF16_WINDOW as HEAD_LEN;
+use utf8scan_detect::ASCII_UTF16_WINDOW;
 
 use super::{
     judge::{Findings, Judge, MARGIN, Wanted},
@@ -48,8 +48,8 @@ fn first_faulty_chunk(
 ) -> io::Result<ControlFlow<Option<u64>>> {
     let rules = judge.rules;
     let work = |chunk: Chunk<'_>| {
-        let head =
-            (chunk.offset == 0).then(|| chunk.bytes[..chunk.bytes.len().min(HEAD_LEN)].to_vec());
+        let head = (chunk.offset == 0)
+            .then(|| chunk.bytes[..chunk.bytes.len().min(ASCII_UTF16_WINDOW)].to_vec());
         (head, rules.accept(chunk))
     };
     file.chunks(work, |span, (head, is_clean)| {
@@ -99,7 +99,7 @@ pub fn stream(
     let mut recent = Recent::default();
     match for_each_piece(stream, |piece| recent.judge(piece, judge)) {
         Ok(Continue(())) => {
-            if judge.len < HEAD_LEN as u64 {
+            if judge.len < ASCII_UTF16_WINDOW as u64 {
                 judge.inspect_head(&recent.bytes);
             }
             if judge.scan(recent.view(true), judge.len, true).is_continue() {
@@ -138,8 +138,10 @@ impl Recent {
     fn judge(&mut self, piece: &[u8], judge: &mut Judge<'_, impl Findings>) -> ControlFlow<()> {
         let offset = judge.len;
         judge.len += piece.len() as u64;
-        if offset < HEAD_LEN as u64 && judge.len >= HEAD_LEN as u64 {
-            judge.inspect_head(&[&self.bytes, &piece[..HEAD_LEN - self.bytes.len()]].concat());
+        if offset < ASCII_UTF16_WINDOW as u64 && judge.len >= ASCII_UTF16_WINDOW as u64 {
+            judge.inspect_head(
+                &[&self.bytes, &piece[..ASCII_UTF16_WINDOW - self.bytes.len()]].concat(),
+            );
         }
         if judge.judged == offset
             && judge.rules.accept(self.view(false).chunk(offset, piece, false))

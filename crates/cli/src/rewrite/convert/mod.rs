@@ -112,8 +112,7 @@ fn misleading_label(content: &mut Content) -> Result<Option<String>, Stop> {
     else {
         return Ok(None);
     };
-    let reads_ascii =
-        other.encoding().and_then(Encoding::whatwg).is_some_and(|e| e.is_ascii_compatible());
+    let reads_ascii = other.encoding().is_some_and(Encoding::is_ascii_compatible);
     let is_harmless = reads_ascii && Count::of(head.chain(input))?.characters == 0;
     Ok((!is_harmless).then(|| escape::text(other.label().as_bytes()).to_string()))
 }

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use utf8scan_detect::{Encoding, declarations};
 
-/// How far into a text declarations count. HTML asks for 1024 bytes, but real pages overshoot.
-pub const DECLARATION_SPAN: usize = 64 << 10;
+/// How far into a text declarations count: as far as for detection.
+pub const DECLARATION_SPAN: usize = utf8scan_detect::HEAD_LEN;
 
 /// Passes UTF-8 text on, with every other label in its XML and HTML declarations replaced.
 pub struct Relabel<'a> {
