@@ -86,14 +86,7 @@ impl Target {
     /// Starts the output. For a FIFO, that waits for a reader.
     pub fn open(self) -> io::Result<Output> {
         Ok(match self {
-            // `io::stdout` takes a descriptor that is not open for writing for a sink.
-            #[cfg(unix)]
-            Self::Stdout => {
-                let stdout = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
-                Output::Stream(Box::new(fs::File::from(stdout)))
-            }
-            #[cfg(not(unix))]
-            Self::Stdout => Output::Stream(Box::new(io::stdout())),
+            Self::Stdout => Output::Stream(Box::new(crate::stdio::stdout()?)),
             Self::Stream(path) => {
                 // A descriptor may stand for `3>> log`.
                 let append = is_descriptor(&path);
