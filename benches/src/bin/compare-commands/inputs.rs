@@ -71,7 +71,10 @@ impl Kind {
 
 impl Input {
     pub fn file_name(self) -> String {
-        format!("{}-{}", self.kind.describe().to_lowercase().replace(' ', "-"), self.len)
+        let name = self.kind.describe().to_lowercase().replace(' ', "-");
+        // igzip tests no file of another name.
+        let suffix = if self.kind == Kind::Compressed(Codec::Gzip) { ".gz" } else { "" };
+        format!("{name}-{}{suffix}", self.len)
     }
 }
 
