@@ -14,6 +14,7 @@ pub fn print(bench: &Bench) {
         "an error per 64 KiB",
         "per 1 KiB",
         "per 200 B",
+        "per 20 B",
         "legacy-encoded",
         "random bytes",
     ];
@@ -21,8 +22,8 @@ pub fn print(bench: &Bench) {
         let start = &text[..boundary_before(text, SLOW_BYTES)];
         let mut noise = vec![0; start.len()];
         fastrand::Rng::with_seed(start.bytes().map(u64::from).sum()).fill(&mut noise);
-        let [some, many] = [1 << 10, 200].map(|interval| damage(start, interval));
-        [text.into(), damage(text, 64 << 10), some, many, legacy(start), noise]
+        let [some, many, crowd] = [1 << 10, 200, 20].map(|interval| damage(start, interval));
+        [text.into(), damage(text, 64 << 10), some, many, crowd, legacy(start), noise]
             .map(|bytes| against_std(bench, &bytes))
     });
 }

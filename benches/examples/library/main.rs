@@ -22,6 +22,9 @@ struct Args {
     /// The tables to print
     #[arg(long, value_delimiter = ',', default_value = "streams,lossy,columns,profiles,calls")]
     tables: Vec<Table>,
+    /// In the table of calls, only those whose name holds this
+    #[arg(long, default_value = "")]
+    only: String,
     /// Milliseconds to spend on each cell, at least
     #[arg(long, default_value_t = 30)]
     millis: u64,
@@ -48,6 +51,13 @@ struct Cell {
     ratio: f64,
 }
 
+impl Cell {
+    fn mean<'a>(cells: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        let speed = geometric_mean(cells.clone().map(|cell| cell.speed));
+        Self { speed, ratio: geometric_mean(cells.map(|cell| cell.ratio)) }
+    }
+}
+
 struct Bench {
     samples: Vec<Sample>,
     budget: Duration,
@@ -67,10 +77,7 @@ impl Bench {
     /// Prints a row of cells for each sample, and the geometric mean of each column.
     fn print<const N: usize>(&self, title: &str, jobs: [&str; N], row: impl Fn(&str) -> [Cell; N]) {
         let mut rows = Vec::from_iter(self.samples.iter().map(|one| (&*one.name, row(&one.text))));
-        let means = std::array::from_fn(|job| Cell {
-            speed: geometric_mean(rows.iter().map(|(_, cells)| cells[job].speed)),
-            ratio: geometric_mean(rows.iter().map(|(_, cells)| cells[job].ratio)),
-        });
+        let means = std::array::from_fn(|job| Cell::mean(rows.iter().map(|(_, row)| &row[job])));
         rows.push(("geometric mean", means));
 
         let mut lines = vec![["text"].into_iter().chain(jobs).map(String::from).collect()];
@@ -95,7 +102,7 @@ fn main() -> anyhow::Result<()> {
             Table::Lossy => lossy::print(&bench),
             Table::Columns => columns::print(&bench),
             Table::Profiles => profiles::print(&bench),
-            Table::Calls => calls::print(&bench),
+            Table::Calls => calls::print(&bench, &args.only),
         }
     }
     Ok(())

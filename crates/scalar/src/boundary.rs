@@ -5,9 +5,10 @@
 //! the cut bytes in a [`Carry`] until the next fragment comes, and a parallel worker looks back at
 //! them. Both then validate stretches that no character crosses.
 
-use core::{fmt, hint::select_unpredictable, ops::Deref};
+use core::hint::select_unpredictable;
 
-use crate::{Error, ErrorKind, Grammar, branchless, is_continuation};
+use crate::sequence::word_at;
+use crate::{Error, ErrorKind, Grammar, Sequence, Tail, branchless, is_continuation};
 
 /// The most bytes that a boundary can cut off: all but one of RFC 2279's longest form.
 ///
@@ -19,7 +20,7 @@ pub const MAX_CUT: usize = 5;
 
 /// Where to resume validation, given that `bytes[..at]` is valid but for a cut last character.
 ///
-/// That is the last lead within three bytes of `at`, or else `at`.
+/// That is where the cut character starts, or else `at`.
 ///
 /// ```
 /// use utf8scan_scalar::boundary::resume_point;
@@ -27,7 +28,7 @@ pub const MAX_CUT: usize = 5;
 /// ```
 #[inline]
 pub fn resume_point(bytes: &[u8], at: usize) -> usize {
-    (at.saturating_sub(3)..at).rfind(|&before| !is_continuation(bytes[before])).unwrap_or(at)
+    at - Tail::START.followed_by(&bytes[..at]).open_len()
 }
 
 /// How many bytes at the end of `bytes` begin a character that more input could complete.
@@ -108,7 +109,7 @@ impl Carry {
     #[inline]
     pub fn after(bytes: &[u8], grammar: Grammar) -> Self {
         let cut = cut_len(bytes, grammar);
-        Self(Sequence::new(&bytes[bytes.len() - cut..], cut))
+        Self(Sequence::new(bytes, bytes.len() - cut, cut))
     }
 
     /// The bytes that wait for the rest of their character.
@@ -144,7 +145,7 @@ impl Carry {
             if is_character | (held == 0) {
                 let len = select_unpredictable(held == 0, 0, len);
                 let cut = branchless::cut_len(last);
-                self.0 = Sequence::from_word(first_word(&last) >> (8 * (last.len() - cut)), cut);
+                self.0 = Sequence::from_word(word_at(&last, 0) >> (8 * (last.len() - cut)), cut);
                 let body = &fragment[len - held..fragment.len() - cut];
                 return Step { seam: Sequence::from_word(joined, len), seam_error: None, body };
             }
@@ -176,71 +177,11 @@ impl Carry {
     }
 }
 
-/// A copy of the few bytes of one character, or of one error.
-///
-/// ```
-/// use utf8scan_scalar::boundary::Sequence;
-/// assert_eq!(*Sequence::new(b"\xE6\xB0 and so on", 2), [0xE6, 0xB0]);
-/// ```
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Sequence {
-    /// Zero past `len`. Moved as one word, since a copy of varying length would be a call.
-    bytes: [u8; Self::CAPACITY],
-    len: u8,
-}
-
-impl Sequence {
-    const CAPACITY: usize = 8;
-
-    /// The first `len` of `bytes`, and at most seven.
-    ///
-    /// ```
-    /// # use utf8scan_scalar::boundary::Sequence;
-    /// assert_eq!(Sequence::new(b"more than fit", 13).len(), 7);
-    /// ```
+impl From<Tail> for Carry {
+    /// What a stream carries after `tail`, if more input could make it UTF-8.
     #[inline]
-    pub fn new(bytes: &[u8], len: usize) -> Self {
-        Self::from_word(first_word(bytes), len.min(bytes.len()))
-    }
-
-    #[inline]
-    fn from_word(word: u64, len: usize) -> Self {
-        let len = len.min(Self::CAPACITY - 1);
-        Self { bytes: (word & !(u64::MAX << (8 * len))).to_le_bytes(), len: len as u8 }
-    }
-
-    #[inline]
-    fn word(self) -> u64 {
-        u64::from_le_bytes(self.bytes)
-    }
-
-    /// These bytes, and as many of `more` as fit.
-    #[inline]
-    fn followed_by(self, more: &[u8]) -> Self {
-        Self::from_word(self.word() | first_word(more) << (8 * self.len), self.len() + more.len())
-    }
-}
-
-/// Up to eight bytes as a little-endian word.
-#[inline]
-fn first_word(bytes: &[u8]) -> u64 {
-    match bytes.first_chunk() {
-        Some(&word) => u64::from_le_bytes(word),
-        None => bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
-    }
-}
-
-impl Deref for Sequence {
-    type Target = [u8];
-
-    #[inline]
-    fn deref(&self) -> &[u8] {
-        &self.bytes[..usize::from(self.len) % Self::CAPACITY]
-    }
-}
-
-impl fmt::Debug for Sequence {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:02X?}", &**self)
+    fn from(tail: Tail) -> Self {
+        let cut = tail.open_len();
+        Self(Sequence::from_word(u64::from(tail.word()) >> (8 * (4 - cut)), cut))
     }
 }

@@ -45,6 +45,7 @@ impl Grammar {
 }
 
 /// The length that the lead announces, if it is at most `longest` and the continuations follow.
+#[inline]
 fn shaped_len(bytes: &[u8], longest: u8) -> Result<usize, Error> {
     let Some(lead) = bytes.first() else {
         return Ok(0);

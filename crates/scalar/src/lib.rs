@@ -11,9 +11,13 @@ pub mod branchless;
 mod error;
 mod grammar;
 mod reference;
+mod sequence;
+mod tail;
 mod walk;
 
 pub use error::{Error, ErrorKind};
 pub use grammar::Grammar;
 pub use reference::{char_len, is_continuation, validate};
+pub use sequence::Sequence;
+pub use tail::Tail;
 pub use walk::{lone_byte, walk};

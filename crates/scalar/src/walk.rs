@@ -1,22 +1,9 @@
 //! The quickest way to an error that is only a few bytes off, where a kernel would cost more.
 
-use crate::branchless::wanted_len;
-use crate::{Error, ErrorKind, char_len, is_continuation};
+use crate::branchless::{error_kind, wanted_len};
+use crate::{Error, char_len, is_continuation};
 
 const HIGH_BITS: u64 = u64::from_ne_bytes([0x80; 8]);
-
-/// The error that each byte from `80` on is when no continuation follows it.
-static ALONE: [ErrorKind; 128] = {
-    let mut kinds = [ErrorKind::InvalidByte; 128];
-    let mut index = 0;
-    while index < kinds.len() {
-        if let Err(error) = char_len(&[0x80 + index as u8, b' ']) {
-            kinds[index] = error.kind();
-        }
-        index += 1;
-    }
-    kinds
-};
 
 /// Validates the start of `bytes`, and returns how far it got or the reference's error.
 ///
@@ -69,7 +56,7 @@ pub fn walk(bytes: &[u8], steps: usize) -> Result<usize, Error> {
 pub fn lone_byte(bytes: &[u8]) -> Option<Error> {
     match *bytes {
         [byte @ 0x80..=0xFF, next, ..] if stands_alone(byte, next) => {
-            Some(Error::new(0, 1, ALONE[usize::from(byte - 0x80)]))
+            Some(Error::new(0, 1, error_kind(byte, b' ')))
         }
         _ => None,
     }

@@ -85,7 +85,7 @@ fn rfc_2279_takes_only_the_shortest_form_at_each_length() {
 }
 
 #[test]
-fn validation_resumes_at_a_lead_at_most_three_bytes_back() {
+fn validation_resumes_where_a_cut_character_starts() {
     let points = [0, 1, 2, 3, 4, 5].map(|at| resume_point("a🌲".as_bytes(), at));
-    assert_eq!(points, [0, 0, 1, 1, 1, 5]);
+    assert_eq!(points, [0, 1, 1, 1, 1, 5]);
 }

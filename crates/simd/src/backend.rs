@@ -2,9 +2,10 @@
 
 use crate::ByteClass;
 use crate::arch::ENTRIES;
+use crate::rules::is_false_lead;
 use core::fmt;
 use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
-use utf8scan_scalar::{Error, boundary};
+use utf8scan_scalar::{Error, Tail, boundary, branchless, walk};
 
 /// A kernel, which this CPU may or may not be able to run.
 pub(crate) struct Entry {
@@ -12,6 +13,8 @@ pub(crate) struct Entry {
     pub(crate) is_supported: fn() -> bool,
     /// [`crate::scan::first_suspect`]. It is safe to call if `is_supported`.
     pub(crate) first_suspect: unsafe fn(&[u8]) -> Option<usize>,
+    /// The same for a fragment of a stream. It is safe to call if `is_supported`.
+    pub(crate) first_suspect_after: unsafe fn(&[u8], Tail) -> Option<usize>,
     /// [`Backend::find`]. It is safe to call if `is_supported`.
     pub(crate) find: unsafe fn(&ByteClass, &[u8]) -> Option<usize>,
     /// [`crate::proof::verdicts`]. It is safe to call if `is_supported`.
@@ -25,6 +28,7 @@ static UNCHOSEN: Entry = Entry {
     name: "",
     is_supported: || true,
     first_suspect: |bytes| Backend::best().first_suspect(bytes),
+    first_suspect_after: |bytes, before| Backend::best().first_suspect_after(before, bytes),
     #[cfg(test)]
     verdicts: |_, _| None,
     find: |class, bytes| Backend::best().find(class, bytes),
@@ -124,7 +128,7 @@ impl Backend {
     /// ```
     #[inline]
     pub fn is_valid(self, bytes: &[u8]) -> bool {
-        self.first_suspect(bytes).is_none()
+        branchless::false_start(bytes).is_none() && self.first_suspect(bytes).is_none()
     }
 
     /// [`from_utf8`] on this kernel.
@@ -135,6 +139,9 @@ impl Backend {
     /// ```
     #[inline]
     pub fn from_utf8(self, bytes: &[u8]) -> Result<&str, Error> {
+        if let Some(error) = branchless::false_start(bytes) {
+            return Err(error);
+        }
         if let Some(suspect) = self.first_suspect(bytes) {
             describe(bytes, suspect)?;
         }
@@ -152,6 +159,21 @@ impl Backend {
         unsafe { (self.0.find)(class, bytes) }
     }
 
+    /// `None` if more input could still make a stream valid, once `fragment` follows `before`.
+    /// Otherwise a place in `fragment` up to which that holds, shortly before the error.
+    ///
+    /// `Validator` is built on this. `before` must end a stream of which the same was true.
+    #[doc(hidden)]
+    #[inline]
+    pub fn first_suspect_after(self, before: Tail, fragment: &[u8]) -> Option<usize> {
+        // SAFETY: a `Backend` is only made from a supported entry.
+        match unsafe { (self.0.first_suspect_after)(fragment, before) } {
+            Some(suspect) => Some(boundary::resume_point(fragment, suspect)),
+            // A kernel may leave such a byte for the next position to fail.
+            None => is_false_lead(*fragment.last()?).then(|| fragment.len() - 1),
+        }
+    }
+
     #[inline]
     pub(crate) fn first_suspect(self, bytes: &[u8]) -> Option<usize> {
         // SAFETY: a `Backend` is only made from a supported entry.
@@ -160,10 +182,16 @@ impl Backend {
 }
 
 /// The reference's verdict from `suspect` on. A false alarm would only cost time.
-#[cold]
+#[inline(never)]
 fn describe(bytes: &[u8], suspect: usize) -> Result<(), Error> {
     let start = boundary::resume_point(bytes, suspect);
-    utf8scan_scalar::walk(&bytes[start..], usize::MAX).map(drop).map_err(|error| error.after(start))
+    branchless::error_at(bytes, start).map_or_else(|| walk_from(bytes, start), Err)
+}
+
+/// Only the portable kernel's suspects need this, since they are not exact.
+#[inline(never)]
+fn walk_from(bytes: &[u8], start: usize) -> Result<(), Error> {
+    walk(&bytes[start..], usize::MAX).map(drop).map_err(|error| error.after(start))
 }
 
 impl Default for Backend {

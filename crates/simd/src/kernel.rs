@@ -4,6 +4,9 @@
 //! before it. An input is UTF-8 exactly when all of its positions are good and it does not end
 //! inside a character. A byte that is never valid fails at its own position or at the next.
 
+use crate::edges::Edges;
+use utf8scan_scalar::Tail;
+
 /// How many bytes the driving loop checks or skips at a time: one cache line.
 pub(crate) const BLOCK: usize = 64;
 
@@ -67,8 +70,8 @@ pub(crate) trait Kernel: Cpu {
     /// How many lanes hold a lead of `width` bytes or more. Too high a count only costs time.
     fn count_leads(self, bytes: Self::Vector, width: usize) -> usize;
 
-    /// Whether an input that is shorter than [`Tuning::short`] is UTF-8.
-    fn is_valid_short(self, bytes: &[u8]) -> bool;
+    /// [`crate::scan::first_suspect`] for an input that is shorter than a [`Window`].
+    fn first_suspect_short(self, edges: Edges, bytes: &[u8]) -> Option<usize>;
 
     /// An empty check.
     #[inline(always)]
@@ -81,11 +84,14 @@ pub(crate) trait Kernel: Cpu {
 pub(crate) trait Check<K> {
     fn new(kernel: K) -> Self;
 
-    /// Adds the first block of an input, before anything else.
-    fn add_first(&mut self, block: &[u8; BLOCK]);
+    /// Adds the first block of an input, whose context is not in memory before it.
+    fn add_first(&mut self, before: Tail, block: &[u8; BLOCK]);
 
     /// Adds the positions of a window from anywhere.
     fn add(&mut self, window: &Window);
+
+    /// Takes `before` for the last positions added, without judging them.
+    fn go_on_from(&mut self, before: Tail);
 
     /// Adds positions that come right after the last ones added.
     fn add_next(&mut self, window: &Window);
@@ -95,15 +101,14 @@ pub(crate) trait Check<K> {
 
 /// The break-even points between ways to scan. They change speed, never an answer.
 pub(crate) struct Tuning {
-    /// Inputs below this length go to [`Kernel::is_valid_short`]. It is at least a [`Window`].
-    pub(crate) short: usize,
+    /// The bytes of a medium input that are checked, or skipped, for each branch: 1, 2 or 4 blocks.
+    pub(crate) group: usize,
     /// The blocks of dense text checked for each branch. Too many spill registers.
     pub(crate) unroll: usize,
     /// The stretches that a first finding of dense text is trusted for.
     pub(crate) first_run: usize,
-    /// The stretches that are taken for dense, with no survey or prefetching, when an input's
-    /// first stride is not ASCII. Those two cost more than they save on a buffer of this size.
-    pub(crate) blind_start: usize,
+    /// Up to this length, checking every block costs less than a survey and its branches.
+    pub(crate) survey_above: usize,
     /// Whether marked blocks wait until after the next survey. The end of their loop is hard to
     /// predict, and where checks are quick the CPU does better with that survey to get on with.
     pub(crate) defers_marks: bool,

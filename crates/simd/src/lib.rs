@@ -19,6 +19,7 @@ extern crate std;
 mod arch;
 mod backend;
 mod class;
+mod edges;
 mod kernel;
 mod portable;
 #[cfg(test)]

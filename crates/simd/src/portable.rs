@@ -4,8 +4,10 @@
 //! state is the offset of its own field in the rows, so a step is one load and one shift, as Per
 //! Vognsen described.
 
+use crate::edges::Edges;
 use crate::kernel::{BATCH, BLOCK, CONTEXT, Check, Cpu, Kernel, Tuning, Window};
 use crate::rules::{allows, second_bytes, table};
+use utf8scan_scalar::Tail;
 
 const STATE_BITS: u64 = 6;
 const STATE_MASK: u64 = (1 << STATE_BITS) - 1;
@@ -113,10 +115,10 @@ pub(crate) struct Portable;
 impl Cpu for Portable {
     type Vector = u64;
     const TUNING: Tuning = Tuning {
-        short: size_of::<Window>(),
+        group: BLOCK,
         unroll: 1,
         first_run: 1,
-        blind_start: 0,
+        survey_above: 0,
         defers_marks: false,
         dense_above: 56,
         sieve_above: None,
@@ -156,8 +158,12 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn is_valid_short(self, bytes: &[u8]) -> bool {
-        bytes.is_ascii() || run_sparse(BETWEEN, bytes) == BETWEEN
+    fn first_suspect_short(self, edges: Edges, bytes: &[u8]) -> Option<usize> {
+        if !bytes.is_empty() && bytes.is_ascii() {
+            return edges.bad_ascii_start();
+        }
+        let state = run_sparse(join(&edges.before.bytes()[1..]), bytes);
+        (state == FAILED || edges.is_last && state != BETWEEN).then_some(0)
     }
 }
 
@@ -184,14 +190,17 @@ impl Check<Portable> for Automaton {
     }
 
     #[inline(always)]
-    fn add_first(&mut self, block: &[u8; BLOCK]) {
-        self.failed |= run_sparse(BETWEEN, block) == FAILED;
+    fn add_first(&mut self, before: Tail, block: &[u8; BLOCK]) {
+        self.failed |= run_sparse(join(&before.bytes()[1..]), block) == FAILED;
     }
 
     #[inline(always)]
     fn add(&mut self, window: &Window) {
         self.failed |= run_sparse(join(window), &window[CONTEXT..]) == FAILED;
     }
+
+    #[inline(always)]
+    fn go_on_from(&mut self, _: Tail) {}
 
     #[inline(always)]
     fn add_next(&mut self, window: &Window) {

@@ -4,10 +4,11 @@
 //! verdict on the block is then the verdict on that one position.
 
 use crate::arch::ENTRIES;
+use crate::edges::Edges;
 use crate::kernel::{ANY_WIDTH, Check, Kernel, Window};
 use crate::rules::first_lead;
 use std::{println, thread, vec::Vec};
-use utf8scan_scalar::{ErrorKind, is_continuation, validate};
+use utf8scan_scalar::{ErrorKind, Tail, is_continuation, validate};
 
 const ASCII: Window = [b' '; _];
 
@@ -19,12 +20,20 @@ pub(crate) type Windows = [Window; 256];
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Mode {
-    Alone { width: usize },
-    Next { width: usize },
+    Alone {
+        width: usize,
+    },
+    Next {
+        width: usize,
+    },
     Short,
+    /// As two fragments of a stream, the second of them `last` bytes long.
+    Split {
+        last: usize,
+    },
 }
 
-const MODES: [Mode; 7] = [
+const MODES: [Mode; 10] = [
     Mode::Alone { width: 2 },
     Mode::Alone { width: 3 },
     Mode::Alone { width: 4 },
@@ -32,6 +41,9 @@ const MODES: [Mode; 7] = [
     Mode::Next { width: 3 },
     Mode::Next { width: 4 },
     Mode::Short,
+    Mode::Split { last: 1 },
+    Mode::Split { last: 2 },
+    Mode::Split { last: 3 },
 ];
 
 /// Whether each of `windows` passes, or `None` if the scan never uses this kernel in this mode.
@@ -45,7 +57,13 @@ pub(crate) fn verdicts<K: Kernel>(kernel: K, mode: Mode, windows: &Windows) -> O
                 check.add(&ASCII);
                 check.add_next(window);
             }
-            Mode::Short => return kernel.is_valid_short(tail(window)),
+            Mode::Short => return kernel.first_suspect_short(Edges::WHOLE, tail(window)).is_none(),
+            Mode::Split { last } => {
+                let (first, second) = tail(window).split_at(TAIL - last);
+                let seam = Edges::after(Tail::START.followed_by(first));
+                return kernel.first_suspect_short(Edges::after(Tail::START), first).is_none()
+                    && kernel.first_suspect_short(seam, second).is_none();
+            }
         }
         check.passed()
     }
@@ -75,7 +93,7 @@ impl Mode {
     fn width(self) -> usize {
         match self {
             Self::Alone { width } | Self::Next { width } => width,
-            Self::Short => ANY_WIDTH,
+            Self::Short | Self::Split { .. } => ANY_WIDTH,
         }
     }
 }

@@ -43,12 +43,8 @@ macro_rules! table {
 }
 pub(crate) use table;
 
-/// Whether one of the last three bytes is a lead that needs more bytes than are left.
+/// Whether `byte` has the bits of a lead, and yet starts no character.
 #[inline(always)]
-pub(crate) fn ends_inside_character(bytes: &[u8]) -> bool {
-    let last_four = u32::from_le_bytes(*bytes.last_chunk().expect("four bytes"));
-    let too_wide = u32::from_le_bytes([0, first_lead(4), first_lead(3), first_lead(2)]);
-    // A byte with all of its lead's bits leaves 0 here, which alone borrows when 1 is taken off.
-    let missing_bits = (!last_four & too_wide) >> 1;
-    missing_bits.wrapping_sub(0x0101_0100) & 0x8080_8000 != 0
+pub(crate) const fn is_false_lead(byte: u8) -> bool {
+    matches!(byte, 0xC0..=0xC1 | 0xF5..)
 }

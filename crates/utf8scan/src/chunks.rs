@@ -4,15 +4,11 @@ use core::iter::FusedIterator;
 
 use utf8scan_scalar::lone_byte;
 
-use crate::trusted::{valid_prefix, valid_prefix_after_error};
+use crate::trusted::{valid_prefix, valid_prefix_by_walking};
 use crate::{Backend, Error};
 
-/// Two errors with no more bytes than this between them promise a third nearby.
-const CROWDED_GAP: usize = 256;
-
-/// The steps to walk after an error that stands alone, and after one in a crowd.
-const SHORT_WALK: usize = 4;
-const LONG_WALK: usize = 48;
+/// Up to this mean gap between errors, a walk finds the next one sooner than a kernel.
+const CROWDED_GAP: usize = 24;
 
 /// Splits `bytes` into valid text and the errors between, as [`slice::utf8_chunks`] does.
 ///
@@ -83,14 +79,14 @@ impl<'a> Utf8Chunk<'a> {
 pub struct Utf8Chunks<'a> {
     rest: &'a [u8],
     backend: Backend,
-    /// How far to walk before calling the kernel. It is 0 until there has been an error.
-    steps: usize,
+    /// A running mean of the bytes between errors.
+    gap: usize,
 }
 
 impl<'a> Utf8Chunks<'a> {
     #[inline]
     pub(crate) fn new(backend: Backend, bytes: &'a [u8]) -> Self {
-        Self { rest: bytes, backend, steps: 0 }
+        Self { rest: bytes, backend, gap: 4 * CROWDED_GAP }
     }
 
     /// The bytes that have not been walked yet.
@@ -102,16 +98,14 @@ impl<'a> Utf8Chunks<'a> {
     /// Moves past the next valid text, and returns it with the error that now comes first.
     #[inline(always)]
     pub(crate) fn take_valid(&mut self) -> (&'a str, Option<Error>) {
-        let (valid, error) = if self.steps > 0 {
-            if let Some(error) = lone_byte(self.rest) {
-                return ("", Some(error));
-            }
-            valid_prefix_after_error(self.backend, self.rest, self.steps)
-        } else {
+        let (valid, error) = if self.gap > CROWDED_GAP {
             valid_prefix(self.backend, self.rest)
+        } else if let Some(error) = lone_byte(self.rest) {
+            return ("", Some(error));
+        } else {
+            valid_prefix_by_walking(self.backend, self.rest)
         };
-        let is_crowd = self.steps > 0 && valid.len() <= CROWDED_GAP;
-        self.steps = if is_crowd { LONG_WALK } else { SHORT_WALK };
+        self.gap = (3 * self.gap + valid.len().min(4 * CROWDED_GAP)) / 4;
         self.rest = &self.rest[valid.len()..];
         (valid, error)
     }

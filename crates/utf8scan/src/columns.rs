@@ -19,6 +19,9 @@ use crate::{Error, from_utf8, is_valid};
 /// So many rows of ordinary length are still in the nearest cache when their edges are looked at.
 const BATCH_ROWS: usize = 1024;
 
+/// Up to so many rows are quicker taken one by one.
+const FEW_ROWS: usize = 4;
+
 /// Loops over offsets take so many at a time, for the compiler to unroll.
 const GROUP: usize = 16;
 
@@ -35,18 +38,31 @@ const GROUP: usize = 16;
 /// assert!(validate(values, &[1_i64, 4, 7]).is_ok());
 /// assert_eq!(validate(values, &[1_i64, 4, 7, 8]).unwrap_err().row(), 2);
 /// ```
+#[inline]
 pub fn validate<O: Offset>(values: &[u8], offsets: &[O]) -> Result<(), ColumnError> {
-    if let [only] = *offsets {
-        return validate_row(values, only, only).map_err(|kind| ColumnError { row: 0, kind });
+    match *offsets {
+        [only] => validate_rows(values, &[only, only], 0),
+        _ if offsets.len() <= FEW_ROWS + 1 => validate_rows(values, offsets, 0),
+        _ => validate_batches(values, offsets),
     }
-    let rows = offsets.len().saturating_sub(1);
+}
+
+fn validate_batches<O: Offset>(values: &[u8], offsets: &[O]) -> Result<(), ColumnError> {
+    let rows = offsets.len() - 1;
     for first in (0..rows).step_by(BATCH_ROWS) {
         let batch = &offsets[first..=rows.min(first + BATCH_ROWS)];
         if !is_surely_valid(values, batch) {
-            for (row, ends) in (first..).zip(batch.windows(2)) {
-                validate_row(values, ends[0], ends[1]).map_err(|kind| ColumnError { row, kind })?;
-            }
+            validate_rows(values, batch, first)?;
         }
+    }
+    Ok(())
+}
+
+/// Takes the rows one by one. The first is row number `first` of its column.
+#[inline]
+fn validate_rows<O: Offset>(values: &[u8], offsets: &[O], first: usize) -> Result<(), ColumnError> {
+    for (row, ends) in (first..).zip(offsets.windows(2)) {
+        validate_row(values, ends[0], ends[1]).map_err(|kind| ColumnError { row, kind })?;
     }
     Ok(())
 }
@@ -91,6 +107,7 @@ fn rise<O: Offset>(offsets: &[O]) -> bool {
     signs.into_iter().fold(offsets[0], O::bitor).into() >= 0
 }
 
+#[inline]
 fn validate_row<O: Offset>(values: &[u8], start: O, end: O) -> Result<(), ColumnErrorKind> {
     from_utf8(row_bytes(values, start, end)?).map(drop).map_err(ColumnErrorKind::IllFormed)
 }

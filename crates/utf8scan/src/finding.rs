@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use utf8scan_scalar::boundary::Sequence;
+use utf8scan_scalar::Sequence;
 
 use crate::profile::Rule;
 use crate::{Error, ErrorKind};
@@ -54,7 +54,7 @@ impl Finding {
     /// The finding for the `len` bytes at `offset` in `input`.
     #[inline]
     pub(crate) fn within(input: &[u8], offset: usize, len: usize, cause: Cause) -> Self {
-        Self::new(offset as u64, Sequence::new(&input[offset..], len), cause)
+        Self::new(offset as u64, Sequence::new(input, offset, len), cause)
     }
 
     /// The finding for an `error` in `input`.

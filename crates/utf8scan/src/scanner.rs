@@ -1,7 +1,7 @@
 //! Finds everything in a stream that a profile does not accept.
 
-use utf8scan_scalar::Grammar;
-use utf8scan_scalar::boundary::{Carry, Sequence, before_cut};
+use utf8scan_scalar::boundary::{Carry, before_cut};
+use utf8scan_scalar::{Grammar, Sequence};
 
 use crate::profile::Strict;
 use crate::trusted::BLOCK_LEN;
@@ -202,8 +202,9 @@ impl Scanner {
             visit(match verdict.map_err(before_cut) {
                 Ok(len) => self.valid(chunks.take_bytes(len)),
                 Err(error) => {
-                    let bytes = Sequence::new(chunks.rest(), error.byte_len());
-                    chunks.take_bytes(bytes.len());
+                    let bytes =
+                        Sequence::new(body, body.len() - chunks.rest().len(), error.byte_len());
+                    chunks.take_bytes(error.byte_len());
                     Piece::Invalid(self.finding(bytes, Cause::IllFormed(error.kind())))
                 }
             })?;
@@ -225,7 +226,7 @@ impl Scanner {
             if at > 0 {
                 visit(self.valid(&text.as_bytes()[..at]))?;
             }
-            let bytes = Sequence::new(&text.as_bytes()[at..], character.len_utf8());
+            let bytes = Sequence::new(text.as_bytes(), at, character.len_utf8());
             visit(Piece::Invalid(self.finding(bytes, Cause::Refused { character, rule })))?;
             text = &text[at + bytes.len()..];
         }

@@ -66,18 +66,21 @@ impl Utf8Bytes {
     /// ```
     /// assert_eq!(utf8scan::Utf8Bytes::from("ok").into_bytes(), b"ok"[..]);
     /// ```
+    #[inline]
     pub fn into_bytes(self) -> Bytes {
         self.0.into_bytes()
     }
 }
 
 impl From<String> for Utf8Bytes {
+    #[inline]
     fn from(text: String) -> Self {
         Self(text.into())
     }
 }
 
 impl From<&'static str> for Utf8Bytes {
+    #[inline]
     fn from(text: &'static str) -> Self {
         Self(text.into())
     }
@@ -86,12 +89,14 @@ impl From<&'static str> for Utf8Bytes {
 impl TryFrom<Bytes> for Utf8Bytes {
     type Error = FromUtf8Error<Bytes>;
 
+    #[inline]
     fn try_from(bytes: Bytes) -> Result<Self, Self::Error> {
         Self::from_utf8(bytes)
     }
 }
 
 impl From<Utf8Bytes> for Bytes {
+    #[inline]
     fn from(text: Utf8Bytes) -> Self {
         text.into_bytes()
     }
@@ -107,12 +112,14 @@ impl Deref for Utf8Bytes {
 }
 
 impl AsRef<str> for Utf8Bytes {
+    #[inline]
     fn as_ref(&self) -> &str {
         self
     }
 }
 
 impl Borrow<str> for Utf8Bytes {
+    #[inline]
     fn borrow(&self) -> &str {
         self
     }

@@ -2,8 +2,9 @@
 
 use core::{fmt, iter::FusedIterator, mem};
 
-use utf8scan_scalar::Grammar;
-use utf8scan_scalar::boundary::{Carry, Sequence, before_cut};
+use utf8scan_scalar::boundary::{Carry, before_cut};
+use utf8scan_scalar::branchless::error_at;
+use utf8scan_scalar::{Grammar, Sequence, Tail};
 
 use crate::trusted::valid_prefix;
 use crate::{Backend, ErrorKind};
@@ -23,10 +24,12 @@ use crate::{Backend, ErrorKind};
 #[derive(Clone, Debug)]
 pub struct Validator {
     backend: Backend,
-    carry: Carry,
+    /// The last bytes that were accepted. Which of them begin a character is worked out if asked.
+    tail: Tail,
     /// The character that [`pieces`](Self::pieces) last completed, kept for it to lend.
     seam: Sequence,
-    valid_len: u64,
+    /// How many bytes were accepted.
+    len: u64,
     error: Option<StreamError>,
 }
 
@@ -38,8 +41,8 @@ impl Validator {
     /// ```
     #[inline]
     pub fn new() -> Self {
-        let (carry, seam) = Default::default();
-        Self { backend: Backend::best(), carry, seam, valid_len: 0, error: None }
+        let (tail, seam) = Default::default();
+        Self { backend: Backend::best(), tail, seam, len: 0, error: None }
     }
 
     /// Uses `backend` instead of the fastest kernel.
@@ -64,8 +67,17 @@ impl Validator {
     /// ```
     #[inline(always)]
     pub fn push(&mut self, fragment: &[u8]) -> Result<(), StreamError> {
-        self.advance(fragment);
-        self.status()
+        self.status()?;
+        match self.backend.first_suspect_after(self.tail, fragment) {
+            None => {
+                self.accept(fragment);
+                Ok(())
+            }
+            Some(suspect) => {
+                self.push_suspect(fragment, suspect);
+                self.status()
+            }
+        }
     }
 
     /// Like [`push`](Self::push), but hands back the text, and then the error if there is one.
@@ -108,10 +120,10 @@ impl Validator {
     #[inline]
     pub fn finish(&mut self) -> Result<(), StreamError> {
         self.status()?;
-        if self.carry.held().is_empty() {
-            self.reset();
+        if self.is_holding() {
+            self.fail(self.valid_len(), self.held(), ErrorKind::Truncated);
         } else {
-            self.fail(*self.carry.held(), ErrorKind::Truncated);
+            self.reset();
         }
         self.status()
     }
@@ -127,7 +139,7 @@ impl Validator {
     /// ```
     #[inline]
     pub fn reset(&mut self) {
-        (self.carry, self.valid_len, self.error) = Default::default();
+        (self.tail, self.len, self.error) = Default::default();
     }
 
     /// The error so far.
@@ -136,25 +148,51 @@ impl Validator {
         self.error.map_or(Ok(()), Err)
     }
 
-    /// The start of a character that waits for the next push.
-    #[cfg(feature = "std")]
+    /// Whether the start of a character waits for the next push.
+    #[inline]
+    pub(crate) fn is_holding(&self) -> bool {
+        self.tail.is_open()
+    }
+
+    /// That start.
     #[inline]
     pub(crate) fn held(&self) -> Sequence {
-        *self.carry.held()
+        *Carry::from(self.tail).held()
     }
 
     /// How many bytes of whole characters have been accepted.
-    #[cfg(feature = "std")]
     #[inline]
     pub(crate) fn valid_len(&self) -> u64 {
-        self.valid_len
+        self.error.map_or(self.len - self.tail.open_len() as u64, |error| error.offset)
     }
 
-    /// Counts `len` bytes of whole characters that were validated elsewhere. Nothing may be held.
-    #[cfg(feature = "std")]
+    /// Moves past `bytes`, which are known to be right at this place.
     #[inline]
-    pub(crate) fn skip_valid(&mut self, len: usize) {
-        self.valid_len += len as u64;
+    pub(crate) fn accept(&mut self, bytes: &[u8]) {
+        self.tail = self.tail.followed_by(bytes);
+        self.len += bytes.len() as u64;
+    }
+
+    /// Pushes a fragment that is known to be right up to `suspect`.
+    #[inline(never)]
+    pub(crate) fn push_suspect(&mut self, fragment: &[u8], suspect: usize) {
+        self.accept(&fragment[..suspect]);
+        match error_at(fragment, suspect) {
+            Some(error) if !self.is_holding() && error.kind() != ErrorKind::Truncated => {
+                self.fail(
+                    self.len,
+                    Sequence::new(fragment, suspect, error.byte_len()),
+                    error.kind(),
+                );
+            }
+            _ => self.push_by_reference(&fragment[suspect..]),
+        }
+    }
+
+    /// For an error in a cut character, and for a suspect that is not exact.
+    #[cold]
+    fn push_by_reference(&mut self, fragment: &[u8]) {
+        self.advance(fragment);
     }
 
     /// Validates `fragment`, and returns the character that it completes and its valid text after.
@@ -163,22 +201,26 @@ impl Validator {
         if self.error.is_some() {
             return Default::default();
         }
-        let step = self.carry.advance(fragment, Grammar::Rfc3629);
+        let start = self.valid_len();
+        let step = Carry::from(self.tail).advance(fragment, Grammar::Rfc3629);
         if let Some(kind) = step.seam_error {
-            self.fail(step.seam, kind);
+            self.fail(start, step.seam, kind);
             return Default::default();
         }
         let (text, error) = valid_prefix(self.backend, step.body);
-        self.valid_len += (step.seam.len() + text.len()) as u64;
-        if let Some(error) = error.map(before_cut) {
-            self.fail(Sequence::new(&step.body[text.len()..], error.byte_len()), error.kind());
+        match error.map(before_cut) {
+            None => self.accept(fragment),
+            Some(error) => {
+                let bytes = Sequence::new(step.body, text.len(), error.byte_len());
+                self.fail(start + (step.seam.len() + text.len()) as u64, bytes, error.kind());
+            }
         }
         (step.seam, text)
     }
 
-    #[cold]
-    fn fail(&mut self, bytes: Sequence, kind: ErrorKind) {
-        self.error = Some(StreamError { offset: self.valid_len, bytes, kind });
+    #[inline]
+    fn fail(&mut self, offset: u64, bytes: Sequence, kind: ErrorKind) {
+        self.error = Some(StreamError { offset, bytes, kind });
     }
 }
 
@@ -236,6 +278,7 @@ impl StreamError {
     /// ```
     /// assert_eq!(utf8scan::Validator::new().push(b"ab\xFF").unwrap_err().offset(), 2);
     /// ```
+    #[inline]
     pub fn offset(&self) -> u64 {
         self.offset
     }
@@ -246,6 +289,7 @@ impl StreamError {
     /// # use utf8scan::{ErrorKind, Validator};
     /// assert_eq!(Validator::new().push(b"\xC0").unwrap_err().kind(), ErrorKind::Overlong);
     /// ```
+    #[inline]
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
@@ -255,6 +299,7 @@ impl StreamError {
     /// ```
     /// assert_eq!(utf8scan::Validator::new().push(b"\xE6\xB0!").unwrap_err().bytes(), b"\xE6\xB0");
     /// ```
+    #[inline]
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }

@@ -30,37 +30,18 @@ pub(crate) fn valid_prefix(backend: Backend, bytes: &[u8]) -> (&str, Option<Erro
     }
 }
 
-/// Like [`valid_prefix`], for bytes that follow an error.
-///
-/// Errors come in crowds, and a kernel takes longer to locate a near one than a [`walk`] does. So
-/// one of `steps` steps goes first.
+/// Like [`valid_prefix`], but a [`walk`] goes first, which finds a near error sooner than a kernel.
 #[inline(always)]
-pub(crate) fn valid_prefix_after_error(
-    backend: Backend,
-    bytes: &[u8],
-    steps: usize,
-) -> (&str, Option<Error>) {
-    let error = match walk(bytes, steps) {
+pub(crate) fn valid_prefix_by_walking(backend: Backend, bytes: &[u8]) -> (&str, Option<Error>) {
+    const STEPS: usize = 24;
+
+    let error = match walk(bytes, STEPS) {
         Err(error) => Some(error),
-        Ok(at) if at == bytes.len() => None,
-        Ok(at) => near_first(backend, &bytes[at..]).map(|error| error.after(at)),
+        Ok(at) => backend.from_utf8(&bytes[at..]).err().map(|error| error.after(at)),
     };
     let len = error.map_or(bytes.len(), |error| error.valid_up_to());
     // SAFETY: each byte in front of the error, or the end, was accepted by the walk or the kernel.
     (unsafe { str::from_utf8_unchecked(&bytes[..len]) }, error)
-}
-
-/// The first error. A kernel takes long input several KiB at a time, so it gets a short part first.
-fn near_first(backend: Backend, bytes: &[u8]) -> Option<Error> {
-    const NEAR: usize = 512;
-
-    let near = &bytes[..bytes.len().min(NEAR)];
-    let at = match backend.from_utf8(near) {
-        Ok(_) => near.len(),
-        Err(error) if error.kind() == ErrorKind::Truncated => error.valid_up_to(),
-        Err(error) => return Some(error),
-    };
-    backend.from_utf8(&bytes[at..]).err().map(|error| error.after(at))
 }
 
 /// Like [`from_utf8`], but `inspect` sees each block of valid text and its offset, and may object.
@@ -166,6 +147,7 @@ mod shared {
             Self(self.0.slice_ref(self.as_str()[range].as_bytes()))
         }
 
+        #[inline]
         pub(crate) fn into_bytes(self) -> Bytes {
             self.0
         }

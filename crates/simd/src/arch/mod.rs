@@ -6,7 +6,9 @@ mod neon;
 mod x86;
 
 use crate::backend::Entry;
+use crate::edges::Edges;
 use crate::portable::Portable;
+use crate::scan::first_suspect;
 
 /// Every kernel built for this target, best first. The last one runs anywhere.
 pub(crate) static ENTRIES: &[Entry] = &[
@@ -21,7 +23,8 @@ pub(crate) static ENTRIES: &[Entry] = &[
     Entry {
         name: "portable",
         is_supported: || true,
-        first_suspect: |bytes| crate::scan::first_suspect(Portable, bytes),
+        first_suspect: |bytes| first_suspect(Portable, Edges::WHOLE, bytes),
+        first_suspect_after: |bytes, before| first_suspect(Portable, Edges::after(before), bytes),
         find: crate::ByteClass::find_bytewise,
         #[cfg(test)]
         verdicts: |mode, windows| crate::proof::verdicts(Portable, mode, windows),

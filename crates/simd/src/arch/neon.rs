@@ -1,8 +1,10 @@
 //! NEON: 16 bytes at a time, on little-endian 64-bit Arm.
 
 use crate::backend::Entry;
-use crate::kernel::{BATCH, BLOCK, Cpu, Tuning, Window};
+use crate::edges::Edges;
+use crate::kernel::{BATCH, BLOCK, Cpu, Tuning};
 use crate::rules::table;
+use crate::scan::first_suspect;
 use crate::vector::pairs::{OBJECTIONS, PairVerdict, Pairs, class};
 use crate::vector::search::{self, Nibbles};
 use crate::vector::{Simd, padded};
@@ -11,7 +13,8 @@ use core::arch::aarch64::*;
 pub(crate) const ENTRY: Entry = Entry {
     name: "neon",
     is_supported: || true,
-    first_suspect: |bytes| crate::scan::first_suspect(Neon, bytes),
+    first_suspect: |bytes| first_suspect(Neon, Edges::WHOLE, bytes),
+    first_suspect_after: |bytes, before| first_suspect(Neon, Edges::after(before), bytes),
     find: |class, bytes| search::find(Neon, class, bytes),
     #[cfg(test)]
     verdicts: |mode, windows| crate::proof::verdicts(Neon, mode, windows),
@@ -26,10 +29,10 @@ struct Neon;
 impl Cpu for Neon {
     type Vector = uint8x16_t;
     const TUNING: Tuning = Tuning {
-        short: size_of::<Window>(),
+        group: BLOCK,
         unroll: 1,
         first_run: 1,
-        blind_start: 0,
+        survey_above: 0,
         defers_marks: false,
         dense_above: 40,
         sieve_above: None,
@@ -90,6 +93,12 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
+    fn splat_word(self, word: u32) -> uint8x16_t {
+        // SAFETY: the target has NEON.
+        unsafe { vreinterpretq_u8_u32(vdupq_n_u32(word)) }
+    }
+
+    #[inline(always)]
     fn and(self, a: uint8x16_t, b: uint8x16_t) -> uint8x16_t {
         // SAFETY: the target has NEON.
         unsafe { vandq_u8(a, b) }
@@ -123,6 +132,17 @@ impl Simd for Neon {
     fn is_zero(self, v: uint8x16_t) -> bool {
         // SAFETY: the target has NEON.
         unsafe { vmaxvq_u32(vreinterpretq_u32_u8(v)) == 0 }
+    }
+
+    #[inline(always)]
+    fn first_nonzero(self, v: uint8x16_t) -> Option<usize> {
+        // SAFETY: the target has NEON.
+        let lanes = unsafe {
+            // Narrowing leaves four bits for each lane.
+            let narrowed = vshrn_n_u16::<4>(vreinterpretq_u16_u8(vtstq_u8(v, v)));
+            vget_lane_u64::<0>(vreinterpret_u64_u8(narrowed))
+        };
+        (lanes != 0).then(|| lanes.trailing_zeros() as usize / 4)
     }
 
     #[inline(always)]
@@ -168,16 +188,5 @@ impl Nibbles for Neon {
     fn by_high_nibble(self, table: &[u8; 16], v: uint8x16_t) -> uint8x16_t {
         // SAFETY: the target has NEON.
         unsafe { vqtbl1q_u8(self.load(table), vshrq_n_u8::<4>(v)) }
-    }
-
-    #[inline(always)]
-    fn first_nonzero(self, v: uint8x16_t) -> Option<usize> {
-        // SAFETY: the target has NEON.
-        let lanes = unsafe {
-            // Narrowing leaves four bits for each lane.
-            let narrowed = vshrn_n_u16::<4>(vreinterpretq_u16_u8(vtstq_u8(v, v)));
-            vget_lane_u64::<0>(vreinterpret_u64_u8(narrowed))
-        };
-        (lanes != 0).then(|| lanes.trailing_zeros() as usize / 4)
     }
 }

@@ -1,8 +1,8 @@
 //! The loop that carries out each plan.
 
-use super::stretch::Stretch;
-use super::window_at;
-use crate::kernel::{ANY_WIDTH, Check, Kernel};
+use super::stretch::{FAR, Stretch};
+use crate::kernel::{ANY_WIDTH, CONTEXT, Check, Kernel};
+use utf8scan_scalar::Tail;
 
 /// Whether the blocks that have their bit set in `marks` pass.
 #[inline(always)]
@@ -21,7 +21,32 @@ pub(super) fn check_marked<K: Kernel, const WIDTH: usize>(
 
 /// Checks every block from `at` to `stop`, and returns where the first stretch that fails starts.
 #[inline(always)]
-pub(super) fn check_run<K: Kernel, const WIDTH: usize, const PREFETCH: bool>(
+pub(super) fn check_run<K: Kernel, const WIDTH: usize, const AHEAD: usize>(
+    kernel: K,
+    bytes: &[u8],
+    mut at: usize,
+    stop: usize,
+) -> usize {
+    let mut check = kernel.check::<WIDTH>();
+    check.go_on_from(Tail::START.followed_by(&bytes[at - CONTEXT..at]));
+    while at < stop {
+        let stretch = Stretch::new(bytes, at, stop);
+        stretch.for_each_window::<K, AHEAD>(
+            kernel,
+            #[inline(always)]
+            |_, window| check.add_next(window),
+        );
+        if !check.passed() {
+            break;
+        }
+        at = stretch.end;
+    }
+    at
+}
+
+/// [`check_run`] in a function of its own, which has all the registers.
+#[inline(always)]
+pub(super) fn dense_run<K: Kernel, const WIDTH: usize>(
     kernel: K,
     bytes: &[u8],
     at: usize,
@@ -30,29 +55,11 @@ pub(super) fn check_run<K: Kernel, const WIDTH: usize, const PREFETCH: bool>(
     kernel.call(
         bytes,
         #[inline(always)]
-        move |bytes| {
-            let mut check = kernel.check::<WIDTH>();
-            check.add(window_at(bytes, at));
-            let (mut at, mut added) = (at, 1);
-            while at < stop {
-                let stretch = Stretch::new(bytes, at, stop);
-                stretch.for_each_window::<K, PREFETCH>(
-                    kernel,
-                    added,
-                    #[inline(always)]
-                    |_, window| check.add_next(window),
-                );
-                if !check.passed() {
-                    break;
-                }
-                (at, added) = (stretch.end, 0);
-            }
-            at
-        },
+        move |bytes| check_run::<K, WIDTH, FAR>(kernel, bytes, at, stop),
     )
 }
 
-/// Like [`check_run`], but the cheap two-byte check marks the blocks that need the full one.
+/// Like [`dense_run`], but the cheap two-byte check marks the blocks that need the full one.
 #[inline(always)]
 pub(super) fn sieve_run<K: Kernel>(kernel: K, bytes: &[u8], at: usize, stop: usize) -> usize {
     kernel.call(
@@ -63,9 +70,8 @@ pub(super) fn sieve_run<K: Kernel>(kernel: K, bytes: &[u8], at: usize, stop: usi
             while at < stop {
                 let stretch = Stretch::new(bytes, at, stop);
                 let mut marks = 0;
-                stretch.for_each_window::<K, true>(
+                stretch.for_each_window::<K, FAR>(
                     kernel,
-                    0,
                     #[inline(always)]
                     |block, window| {
                         let mut check = kernel.check::<2>();
@@ -79,11 +85,7 @@ pub(super) fn sieve_run<K: Kernel>(kernel: K, bytes: &[u8], at: usize, stop: usi
                 at = stretch.end;
                 if marks.count_ones() > u64::BITS / 3 {
                     // This text is too wide for the sieve to pay.
-                    return if at < stop {
-                        check_run::<K, 3, true>(kernel, bytes, at, stop)
-                    } else {
-                        at
-                    };
+                    return if at < stop { dense_run::<K, 3>(kernel, bytes, at, stop) } else { at };
                 }
             }
             at

@@ -1,99 +1,61 @@
-//! Long inputs: survey a stretch, plan for what it holds, and keep to the plan while it works.
-//!
-//! Branching on each block's content mispredicts on real text, which costs more than the checks
-//! that it saves. So blocks are *marked* without branching, and the marked ones checked afterwards.
+//! Long inputs: their unaligned ends, and their start, where a survey would not pay yet.
 
-use super::checks::{check_marked, check_run, sieve_run};
-use super::plan::Plan;
-use super::stretch::{STRETCH, Stretch};
-use super::{add_block, is_ascii, locate, skip_ascii, window_at};
-use crate::kernel::{ANY_WIDTH, BLOCK, CONTEXT, Check, Kernel};
-use crate::rules::ends_inside_character;
+use super::checks::check_run;
+use super::stretch::NEXT;
+use super::{is_ascii, medium, skip_ascii, surveyed, unsurveyed, window_at};
+use crate::edges::Edges;
+use crate::kernel::{ANY_WIDTH, BLOCK, CONTEXT, Kernel};
+use core::ops::Range;
 
-/// The most stretches that one survey is trusted for. Trust grows while the surveys agree.
-const LONGEST_RUN: usize = 64;
+/// An aligned block with its context before it starts no later than this.
+const HEAD: usize = CONTEXT + BLOCK - 1;
+
+/// After a text's first ASCII, so many bytes are checked in small steps. Most text that is not
+/// UTF-8 fails in them.
+const NEAR: usize = 512;
 
 #[inline(always)]
-pub(super) fn first_suspect<K: Kernel>(kernel: K, bytes: &[u8]) -> Option<usize> {
-    // Blocks are aligned, and each has its context before it.
-    let start = CONTEXT + (bytes.as_ptr().addr() + CONTEXT).wrapping_neg() % BLOCK;
-    let end = start + (bytes.len() - start) / BLOCK * BLOCK;
+pub(super) fn first_suspect<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8]) -> Option<usize> {
+    let block_start = |at: usize| at - (bytes.as_ptr().addr() + at) % BLOCK;
+    let (start, end) = (block_start(HEAD), block_start(bytes.len()));
 
-    if !is_ascii(kernel, &bytes[..2 * BLOCK]) {
-        // These two overlapping blocks cover every position up to `start`, and that one too.
-        let mut check = kernel.check::<ANY_WIDTH>();
-        add_block(&mut check, bytes, 0);
-        add_block(&mut check, bytes, CONTEXT);
-        if !check.passed() {
-            return Some(0);
+    let mut at = start;
+    if is_ascii(kernel, &bytes[..2 * BLOCK]) {
+        if let Some(suspect) = edges.bad_ascii_start() {
+            return Some(suspect);
         }
+        at = skip_ascii(kernel, &bytes[..end], at);
+    } else if let Some(suspect) = within(kernel, edges, bytes, 0..HEAD) {
+        return Some(suspect);
     }
-    if let Some(stretch) = first_bad_stretch(kernel, bytes, start, end) {
-        return Some(locate(kernel, bytes, stretch));
+    if edges.is_last && at + NEAR <= end {
+        if let Some(suspect) = within(kernel, edges, bytes, at..at + NEAR) {
+            return Some(suspect);
+        }
+        at += NEAR;
     }
-    let last = bytes.len() - BLOCK;
-    if is_ascii(kernel, &bytes[last..]) {
-        return None;
+    at = if bytes.len() <= K::TUNING.survey_above {
+        check_run::<K, ANY_WIDTH, NEXT>(kernel, bytes, at, end)
+    } else {
+        kernel.call(
+            &bytes[..end],
+            #[inline(always)]
+            move |blocks| surveyed::first_bad_stretch(kernel, blocks, at).unwrap_or(blocks.len()),
+        )
+    };
+    if at == end && medium::group_passes(kernel, window_at(bytes, bytes.len() - BLOCK)) {
+        return edges.bad_end(bytes);
     }
-    let mut check = kernel.check::<ANY_WIDTH>();
-    check.add(window_at(bytes, last));
-    (!check.passed() || ends_inside_character(bytes)).then_some(end)
+    kernel.call(
+        bytes,
+        #[inline(always)]
+        move |bytes| within(kernel, edges, bytes, at..bytes.len()),
+    )
 }
 
-/// Where the first stretch from `start` to `end` that holds a bad position starts.
+/// The first suspect in `bytes[part]`.
 #[inline(always)]
-fn first_bad_stretch<K: Kernel>(
-    kernel: K,
-    bytes: &[u8],
-    start: usize,
-    end: usize,
-) -> Option<usize> {
-    let mut at = skip_ascii(kernel, &bytes[..end], start);
-    if at == start && K::TUNING.blind_start > 0 {
-        let stop = end.min(start + K::TUNING.blind_start * STRETCH);
-        at = check_run::<K, ANY_WIDTH, false>(kernel, bytes, start, stop);
-        if at < stop {
-            return Some(at);
-        }
-    }
-    let mut run = K::TUNING.first_run;
-    let mut deferred: Option<(Stretch, u64)> = None;
-    loop {
-        let stretch = Stretch::new(bytes, at, end);
-        let plan = if at < end { Some(Plan::for_stretch(kernel, stretch)) } else { None };
-        if let Some((earlier, marks)) = deferred.take()
-            && !check_marked::<K, ANY_WIDTH>(kernel, earlier, marks)
-        {
-            return Some(earlier.start);
-        }
-        let stop = end.min(at + run * STRETCH);
-        let reached = match plan? {
-            Plan::Ascii => skip_ascii(kernel, &bytes[..end], stretch.end),
-            Plan::Sparse { marks, .. } if K::TUNING.defers_marks => {
-                deferred = Some((stretch, marks));
-                stretch.end
-            }
-            Plan::Sparse { marks, width } => {
-                let passed = match width {
-                    3 => check_marked::<K, 3>(kernel, stretch, marks),
-                    _ => check_marked::<K, ANY_WIDTH>(kernel, stretch, marks),
-                };
-                // Returning here keeps the next survey from waiting for this verdict.
-                if !passed {
-                    return Some(at);
-                }
-                stretch.end
-            }
-            Plan::MostlyTwoByte => sieve_run(kernel, bytes, at, stop),
-            Plan::Dense { width: 3 } => check_run::<K, 3, true>(kernel, bytes, at, stop),
-            Plan::Dense { .. } => check_run::<K, ANY_WIDTH, true>(kernel, bytes, at, stop),
-        };
-        // The plan fits the stretch that was surveyed, so only an error fails that one. A later
-        // one may just hold other text, which its own survey will show.
-        if reached == at {
-            return Some(at);
-        }
-        run = if reached == stop { LONGEST_RUN.min(4 * run) } else { K::TUNING.first_run };
-        at = reached;
-    }
+fn within<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8], part: Range<usize>) -> Option<usize> {
+    let (start, edges) = (part.start, edges.of_part(bytes, &part));
+    unsurveyed(kernel, edges, &bytes[part]).map(|suspect| start + suspect)
 }

@@ -8,66 +8,46 @@ mod long;
 mod medium;
 mod plan;
 mod stretch;
+mod surveyed;
 
-use crate::kernel::{ANY_WIDTH, BLOCK, CONTEXT, Check, Kernel, LONG, Window};
+use crate::edges::Edges;
+use crate::kernel::{BLOCK, CONTEXT, Kernel, LONG, Window};
 
 /// The bytes of ASCII skipped for each branch.
 const STRIDE: usize = 4 * BLOCK;
 
-/// `None` if `bytes` is UTF-8. Otherwise a position with only good ones before it, and
-/// the first error within about a block.
+/// `None` if `bytes` is right between its `edges`. Otherwise a position with only good ones before
+/// it: the first bad one, or for the portable kernel one within a block of that.
 #[inline(always)]
-pub(crate) fn first_suspect<K: Kernel>(kernel: K, bytes: &[u8]) -> Option<usize> {
-    if bytes.len() < K::TUNING.short {
-        match kernel.is_valid_short(bytes) {
-            true => None,
-            false if bytes.len() < size_of::<Window>() => Some(0),
-            false => Some(locate(kernel, bytes, 0)),
-        }
-    } else if bytes.len() <= STRIDE && is_short_ascii(kernel, bytes) {
-        None
-    } else if bytes.len() < LONG {
-        kernel.call(
-            bytes,
-            #[inline(always)]
-            move |bytes| medium::first_suspect(kernel, bytes),
-        )
+pub(crate) fn first_suspect<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8]) -> Option<usize> {
+    if bytes.len() < LONG {
+        return unsurveyed(kernel, edges, bytes);
+    }
+    kernel.call(
+        bytes,
+        #[inline(always)]
+        move |bytes| long::first_suspect(kernel, edges, bytes),
+    )
+}
+
+/// [`first_suspect`] by the ways that suit a few blocks, and that stop soonest after an error.
+#[inline(always)]
+fn unsurveyed<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8]) -> Option<usize> {
+    let (len, group) = (bytes.len(), K::TUNING.group);
+    if len < CONTEXT + BLOCK {
+        kernel.first_suspect_short(edges, bytes)
+    } else if len < CONTEXT + group.min(2 * BLOCK) {
+        medium::first_suspect(kernel, edges, bytes, BLOCK)
+    } else if len <= STRIDE && is_short_ascii(kernel, bytes) {
+        edges.bad_ascii_start()
+    } else if len < CONTEXT + group {
+        medium::first_suspect(kernel, edges, bytes, 2 * BLOCK)
     } else {
         kernel.call(
             bytes,
             #[inline(always)]
-            move |bytes| long::first_suspect(kernel, bytes),
+            move |bytes| medium::first_suspect(kernel, edges, bytes, K::TUNING.group),
         )
-    }
-}
-
-/// Narrows a failure at or after `from` down to a block, to spare the reference a long walk.
-#[inline(always)]
-fn locate<K: Kernel>(kernel: K, bytes: &[u8], from: usize) -> usize {
-    kernel.call(
-        bytes,
-        #[inline(always)]
-        move |bytes| {
-            let mut at = from;
-            let mut check = kernel.check::<ANY_WIDTH>();
-            while at + BLOCK < bytes.len() {
-                add_block(&mut check, bytes, at);
-                if !check.passed() {
-                    break;
-                }
-                at += BLOCK;
-            }
-            at
-        },
-    )
-}
-
-/// Adds the block of positions from `at`, which is 0 or has its context before it.
-#[inline(always)]
-fn add_block<K>(check: &mut impl Check<K>, bytes: &[u8], at: usize) {
-    match at {
-        0 => check.add_first(bytes.first_chunk().expect("a whole block")),
-        _ => check.add(window_at(bytes, at)),
     }
 }
 

@@ -1,7 +1,7 @@
 //! The survey of a stretch, and the cheapest way to check what it finds.
 
 use super::merged;
-use super::stretch::Stretch;
+use super::stretch::{FAR, Stretch};
 use crate::kernel::{ANY_WIDTH, BATCH, CONTEXT, Kernel};
 
 /// How to check a stretch. Each `width` is enough for its widest character.
@@ -51,7 +51,10 @@ fn survey<K: Kernel>(kernel: K, stretch: Stretch) -> (u64, K::Vector) {
     for (index, batch) in batches.iter().enumerate() {
         // Memory would idle while marked blocks are checked. From a cache, this only costs time.
         if stretch.is_far() {
-            stretch.ahead(index * BATCH, BATCH).iter().for_each(|block| kernel.prefetch(&block[0]));
+            stretch
+                .ahead::<FAR>(index * BATCH, BATCH)
+                .iter()
+                .for_each(|block| kernel.prefetch(&block[0]));
         }
         let found = kernel.mark_non_ascii(
             #[inline(always)]

@@ -7,7 +7,10 @@ use crate::kernel::{BLOCK, CONTEXT, Kernel, Window};
 pub(super) const STRETCH: usize = u64::BITS as usize * BLOCK;
 
 /// How far ahead to prefetch: enough to hide the latency of memory.
-const AHEAD: usize = 8192;
+pub(super) const FAR: usize = 8192;
+
+/// The same for a run too short to make up for what prefetching that far leaves out at its start.
+pub(super) const NEXT: usize = 384;
 
 /// One or more blocks of an input, which has their context before them.
 #[derive(Clone, Copy)]
@@ -45,22 +48,19 @@ impl<'a> Stretch<'a> {
         self.input[self.start..self.end].as_chunks().0
     }
 
-    /// Visits the windows from `block` on, in order, and may prefetch [`AHEAD`] of them.
+    /// Visits the windows in order, and prefetches `AHEAD` of them.
     #[inline(always)]
-    pub(super) fn for_each_window<K: Kernel, const PREFETCH: bool>(
+    pub(super) fn for_each_window<K: Kernel, const AHEAD: usize>(
         self,
         kernel: K,
-        mut block: usize,
         mut visit: impl FnMut(usize, &Window),
     ) {
         let unroll = K::TUNING.unroll;
-        let mut rest = &self.windows()[block * BLOCK..];
+        let (mut rest, mut block) = (self.windows(), 0);
         while rest.len() >= CONTEXT + unroll * BLOCK {
-            let ahead = self.ahead(block, unroll);
+            let ahead = self.ahead::<AHEAD>(block, unroll);
             for (next, ahead) in ahead.iter().enumerate() {
-                if PREFETCH {
-                    kernel.prefetch(&ahead[0]);
-                }
+                kernel.prefetch(&ahead[0]);
                 visit(block + next, window_at(rest, CONTEXT + next * BLOCK));
             }
             (rest, block) = (&rest[unroll * BLOCK..], block + unroll);
@@ -79,7 +79,7 @@ impl<'a> Stretch<'a> {
 
     /// `count` blocks to prefetch while at `block`. They stay within the input.
     #[inline(always)]
-    pub(super) fn ahead(self, block: usize, count: usize) -> &'a [[u8; BLOCK]] {
+    pub(super) fn ahead<const AHEAD: usize>(self, block: usize, count: usize) -> &'a [[u8; BLOCK]] {
         let last = self.input.len().checked_sub(count * BLOCK).expect("a long input");
         self.input[last.min(self.start + block * BLOCK + AHEAD)..][..count * BLOCK].as_chunks().0
     }

@@ -5,8 +5,10 @@ pub(crate) mod pairs;
 pub(crate) mod search;
 mod short;
 
+use crate::edges::Edges;
 use crate::kernel::{BLOCK, CONTEXT, Check, Cpu, Kernel, Window};
 use crate::rules;
+use utf8scan_scalar::Tail;
 
 /// The lane-wise steps of a SIMD instruction set.
 pub(crate) trait Simd: Cpu {
@@ -28,6 +30,9 @@ pub(crate) trait Simd: Cpu {
     /// `byte` in every lane.
     fn splat(self, byte: u8) -> Self::Vector;
 
+    /// The bytes of `word`, lowest first, in every four lanes.
+    fn splat_word(self, word: u32) -> Self::Vector;
+
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
     fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -42,6 +47,9 @@ pub(crate) trait Simd: Cpu {
 
     fn is_zero(self, v: Self::Vector) -> bool;
 
+    /// The first lane that is not zero.
+    fn first_nonzero(self, v: Self::Vector) -> Option<usize>;
+
     /// Each lane's high bit.
     fn high_bits(self, v: Self::Vector) -> u64;
 
@@ -55,12 +63,6 @@ pub(crate) trait Simd: Cpu {
     #[inline(always)]
     fn at_least(self, v: Self::Vector, least: u8) -> Self::Vector {
         self.saturating_sub(v, self.splat(least - 0x80))
-    }
-
-    /// [`Kernel::is_valid_short`], which a set with masked loads can do better.
-    #[inline(always)]
-    fn check_short(self, bytes: &[u8]) -> bool {
-        short::is_valid(self, bytes)
     }
 }
 
@@ -102,15 +104,10 @@ impl<V: Copy> Positions<V> {
         simd.or(third, simd.at_least(self.back3, rules::first_lead(4)))
     }
 
-    /// The positions of an input's first vector, as if ASCII came before it.
+    /// The positions of a vector whose context is `before`.
     #[inline(always)]
-    pub(crate) fn first<S: Simd<Vector = V>>(simd: S, byte: V) -> Self {
-        Self::after(simd, simd.splat(0), byte)
-    }
-
-    /// The positions of a vector that follows the vector `before`.
-    #[inline(always)]
-    pub(crate) fn after<S: Simd<Vector = V>>(simd: S, before: V, byte: V) -> Self {
+    fn after<S: Simd<Vector = V>>(simd: S, before: Tail, byte: V) -> Self {
+        let before = simd.splat_word(before.word());
         let [back1, back2, back3] = simd.shifts_up(before, byte);
         Self { byte, back1, back2, back3 }
     }
@@ -122,10 +119,14 @@ pub(crate) trait Verdict<S: Simd> {
 
     fn add(&mut self, positions: Positions<S::Vector>);
 
-    /// On a new verdict, these are the first positions of an input.
+    fn go_on_from(&mut self, before: Tail);
+
     fn add_next(&mut self, positions: Positions<S::Vector>);
 
     fn passed(&self) -> bool;
+
+    /// Nonzero in the lanes where a position was bad. It is only for text of any width.
+    fn errors(&self) -> S::Vector;
 }
 
 /// Feeds a [`Verdict`] one block at a time.
@@ -141,8 +142,9 @@ impl<S: Simd, const WIDTH: usize> Check<S> for VectorCheck<S, WIDTH> {
     }
 
     #[inline(always)]
-    fn add_first(&mut self, block: &[u8; BLOCK]) {
-        self.verdict.add_next(Positions::first(self.simd, self.simd.load(block)));
+    fn add_first(&mut self, before: Tail, block: &[u8; BLOCK]) {
+        self.verdict.go_on_from(before);
+        self.verdict.add_next(Positions::after(self.simd, before, self.simd.load(block)));
         for index in 1..BLOCK / S::LANES {
             self.verdict
                 .add_next(Positions::within(self.simd, &block[index * S::LANES - CONTEXT..]));
@@ -155,6 +157,11 @@ impl<S: Simd, const WIDTH: usize> Check<S> for VectorCheck<S, WIDTH> {
         for index in 1..BLOCK / S::LANES {
             self.verdict.add_next(Positions::of_window(self.simd, window, index));
         }
+    }
+
+    #[inline(always)]
+    fn go_on_from(&mut self, before: Tail) {
+        self.verdict.go_on_from(before);
     }
 
     #[inline(always)]
@@ -189,7 +196,7 @@ impl<S: Simd> Kernel for S {
     }
 
     #[inline(always)]
-    fn is_valid_short(self, bytes: &[u8]) -> bool {
-        self.check_short(bytes)
+    fn first_suspect_short(self, edges: Edges, bytes: &[u8]) -> Option<usize> {
+        short::first_suspect(self, edges, bytes)
     }
 }

@@ -6,6 +6,7 @@
 
 use super::{Positions, Simd, Verdict};
 use crate::rules::{allows, first_lead, table};
+use utf8scan_scalar::Tail;
 
 /// The two lookups that this verdict needs. One of them must fail a pair with `FF` in it.
 pub(crate) trait Pairs: Simd {
@@ -71,7 +72,7 @@ pub(crate) struct PairVerdict<S: Simd> {
 
 impl<S: Pairs> PairVerdict<S> {
     #[inline(always)]
-    fn pairs(&self, Positions { byte, back1, .. }: Positions<S::Vector>) -> S::Vector {
+    fn pairs(&self, back1: S::Vector, byte: S::Vector) -> S::Vector {
         let simd = self.simd;
         let objections = simd.objections(simd.saturating_sub(back1, simd.splat(NO_LEAD)));
         simd.and(objections, simd.classes(byte))
@@ -98,20 +99,31 @@ impl<S: Pairs> Verdict<S> for PairVerdict<S> {
     fn add(&mut self, positions: Positions<S::Vector>) {
         let (simd, none_due) = (self.simd, self.simd.splat(NONE_DUE));
         let earlier = simd.xor(simd.and(positions.late_is_due(simd), none_due), none_due);
-        self.judge(self.pairs(positions), earlier);
+        self.judge(self.pairs(positions.back1, positions.byte), earlier);
+    }
+
+    #[inline(always)]
+    fn go_on_from(&mut self, before: Tail) {
+        let (simd, word) = (self.simd, before.word());
+        self.last_pairs = self.pairs(simd.splat_word(word << 8), simd.splat_word(word));
     }
 
     /// One shuffle of the pairs already made stands in for two more loads.
     #[inline(always)]
     fn add_next(&mut self, positions: Positions<S::Vector>) {
-        let pairs = self.pairs(positions);
+        let pairs = self.pairs(positions.back1, positions.byte);
         let [_, earlier, _] = self.simd.shifts_up(self.last_pairs, pairs);
         self.judge(pairs, earlier);
     }
 
     #[inline(always)]
     fn passed(&self) -> bool {
+        self.simd.is_zero(self.errors())
+    }
+
+    #[inline(always)]
+    fn errors(&self) -> S::Vector {
         let (simd, [one, other]) = (self.simd, self.errors);
-        simd.is_zero(simd.and(simd.or(one, other), simd.splat(!NONE_DUE)))
+        simd.and(simd.or(one, other), simd.splat(!NONE_DUE))
     }
 }

@@ -13,9 +13,6 @@ pub(crate) trait Nibbles: Simd {
 
     /// Each lane's entry in `table`, by its high four bits.
     fn by_high_nibble(self, table: &[u8; 16], v: Self::Vector) -> Self::Vector;
-
-    /// The first lane that is not zero.
-    fn first_nonzero(self, v: Self::Vector) -> Option<usize>;
 }
 
 /// The offset of the first of `bytes` that is in `class`.

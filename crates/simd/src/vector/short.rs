@@ -1,41 +1,74 @@
-//! Inputs that are shorter than a window, where there are no masked loads.
+//! Inputs that are shorter than a window.
 
 use super::{Positions, Simd, Verdict};
+use crate::edges::Edges;
 use crate::kernel::{ANY_WIDTH, BLOCK, CONTEXT};
-use crate::rules;
-use utf8scan_scalar::boundary::resume_point;
+use utf8scan_scalar::Tail;
 
 #[inline(always)]
-pub(super) fn is_valid<S: Simd>(simd: S, bytes: &[u8]) -> bool {
-    let mut verdict = S::Verdict::<ANY_WIDTH>::new(simd);
+pub(super) fn first_suspect<S: Simd>(simd: S, edges: Edges, bytes: &[u8]) -> Option<usize> {
     let Some(last) = bytes.len().checked_sub(S::LANES) else {
+        // An empty slice often points at no page, where even a fully masked load takes 80 ns.
+        if bytes.is_empty() {
+            return edges.bad_end(bytes);
+        }
         let padded = simd.load_padded(bytes);
-        if !simd.any_high_bit(padded) {
-            return true;
+        if can_skip(simd, padded) {
+            return edges.bad_ascii_start();
         }
         // A character that the end cuts meets the padding, and fails there.
-        verdict.add_next(Positions::first(simd, padded));
-        return verdict.passed();
+        let good = first_bad_after(simd, edges.before, padded).unwrap_or(S::LANES);
+        return (good < if edges.is_last { S::LANES } else { bytes.len() }).then_some(good);
     };
     let mut all = simd.load(&bytes[last..]);
     for vector in 0..BLOCK / S::LANES {
         all = simd.max(all, simd.load(&bytes[last.min(vector * S::LANES)..]));
     }
-    if !simd.any_high_bit(all) {
-        return true;
+    if can_skip(simd, all) {
+        return edges.bad_ascii_start();
     }
-    verdict.add_next(Positions::first(simd, simd.load(bytes)));
-    if last >= CONTEXT {
-        for at in (S::LANES..BLOCK + 1).step_by(S::LANES) {
-            if at < last {
-                verdict.add(Positions::within(simd, &bytes[at - CONTEXT..]));
-            }
+    if let Some(lane) = first_bad_after(simd, edges.before, simd.load(bytes)) {
+        return Some(lane);
+    }
+    for at in (1..BLOCK / S::LANES + 1).map(|vector| vector * S::LANES) {
+        if at < last
+            && let Some(lane) = first_bad_within(simd, &bytes[at - CONTEXT..])
+        {
+            return Some(at + lane);
         }
-        verdict.add(Positions::within(simd, &bytes[last - CONTEXT..]));
-    } else if last > 0 {
-        // Too short for an overlapping vector with context, so start over at a late character.
-        let rest = &bytes[resume_point(bytes, S::LANES)..];
-        verdict.add(Positions::first(simd, simd.load_padded(rest)));
     }
-    verdict.passed() && !rules::ends_inside_character(bytes)
+    let lane = match last {
+        0 => None,
+        1..CONTEXT => {
+            let before = edges.before.followed_by(&bytes[..last]);
+            first_bad_after(simd, before, simd.load(&bytes[last..]))
+        }
+        _ => first_bad_within(simd, &bytes[last - CONTEXT..]),
+    };
+    lane.map(|lane| last + lane).or(edges.bad_end(bytes))
+}
+
+/// Whether the `merged` bytes are ASCII, and it pays to ask.
+///
+/// Where one vector holds a block, checking it costs less than a mispredicted branch.
+#[inline(always)]
+fn can_skip<S: Simd>(simd: S, merged: S::Vector) -> bool {
+    S::LANES < BLOCK && !simd.any_high_bit(merged)
+}
+
+/// The first bad lane of a vector whose context is `before`.
+#[inline(always)]
+fn first_bad_after<S: Simd>(simd: S, before: Tail, bytes: S::Vector) -> Option<usize> {
+    let mut verdict = S::Verdict::<ANY_WIDTH>::new(simd);
+    verdict.go_on_from(before);
+    verdict.add_next(Positions::after(simd, before, bytes));
+    simd.first_nonzero(verdict.errors())
+}
+
+/// The first bad lane of the vector that follows the context at the front of `bytes`.
+#[inline(always)]
+fn first_bad_within<S: Simd>(simd: S, bytes: &[u8]) -> Option<usize> {
+    let mut verdict = S::Verdict::<ANY_WIDTH>::new(simd);
+    verdict.add(Positions::within(simd, bytes));
+    simd.first_nonzero(verdict.errors())
 }

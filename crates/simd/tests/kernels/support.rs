@@ -2,12 +2,15 @@
 
 use std::ops::{Deref, DerefMut};
 use std::sync::LazyLock;
+use utf8scan_scalar::{Error, ErrorKind, Tail};
 use utf8scan_simd::Backend;
 
 // The driving loop's sizes, whose edges the tests aim at.
 pub const BLOCK: usize = 64;
 pub const STRIDE: usize = 256;
 pub const LONG: usize = 4352;
+pub const NEAR: usize = 512;
+pub const ALWAYS_SURVEYED: usize = 32 << 10;
 pub const STRETCH: usize = 4096;
 
 /// The first and last byte of every range that UTF-8 or a kernel tells apart.
@@ -72,7 +75,32 @@ fn assert_agreement_after(bytes: &[u8], known: usize) {
             (expected, expected.is_ok()),
             "{backend:?}, {len} bytes at +{misalignment}, from {known}: {start:02X?}"
         );
+        assert_stream_agreement(*backend, bytes, known, expected.err());
     }
+}
+
+/// Asserts that `bytes`, as two fragments, fail where the reference's `error` says.
+///
+/// The cut takes turns: at the start, and at each of the first five places after `known`.
+#[track_caller]
+fn assert_stream_agreement(backend: Backend, bytes: &[u8], known: usize, error: Option<Error>) {
+    let turn = bytes[known..].iter().take(4).fold(known, |sum, &byte| sum + usize::from(byte)) % 8;
+    let cut = if turn < 5 { bytes.len().min(known + turn) } else { 0 };
+    let (first, second) = bytes.split_at(cut);
+    let suspect = backend.first_suspect_after(Tail::START, first).or_else(|| {
+        backend.first_suspect_after(Tail::START.followed_by(first), second).map(|at| cut + at)
+    });
+    let is_right = match (suspect, error.filter(|error| error.kind() != ErrorKind::Truncated)) {
+        (None, None) => true,
+        (Some(suspect), Some(error)) => {
+            let could_go_on = utf8scan_scalar::validate(&bytes[known.min(suspect)..suspect])
+                .map_or_else(|error| error.kind() == ErrorKind::Truncated, |()| true);
+            let leeway = if backend.name() == "portable" { BLOCK + 3 } else { 0 };
+            could_go_on && suspect + leeway >= error.valid_up_to()
+        }
+        _ => false,
+    };
+    assert!(is_right, "{backend:?}, {} bytes cut at {cut}: {suspect:?}, {error:?}", bytes.len());
 }
 
 /// Writes `plant` over valid `text` at `at`, asserts agreement, and puts the text back.

@@ -14,7 +14,9 @@ impl<R: AsyncRead + Unpin> Reader<R> {
         self.validator.status()?;
         let start = buf.filled().len();
         loop {
-            buf.put_slice(&self.validator.held());
+            if self.validator.is_holding() {
+                buf.put_slice(&self.validator.held());
+            }
             let fresh = buf.filled().len();
             let read = Pin::new(&mut self.inner).poll_read(cx, buf);
             let admitted = read.map(|read| read.and_then(|()| self.admit(&buf.filled()[fresh..])));

@@ -90,7 +90,7 @@ impl<R> Reader<R> {
     pub(super) fn admit(&mut self, fresh: &[u8]) -> io::Result<Option<usize>> {
         if fresh.is_empty() {
             // A stream can go on after an end, as a growing file does, so the count is kept.
-            if !self.validator.held().is_empty() {
+            if self.validator.is_holding() {
                 self.validator.finish()?;
             }
             return Ok(Some(0));
@@ -111,7 +111,7 @@ impl<R: Read> Reader<R> {
         loop {
             let held = self.validator.held();
             let (front, rest) = buf.split_at_mut(held.len());
-            front.copy_from_slice(&held);
+            front.iter_mut().zip(&*held).for_each(|(slot, byte)| *slot = *byte);
             let len = self.inner.read(rest)?;
             if let Some(len) = self.admit(&rest[..len])? {
                 return Ok(len);

@@ -99,7 +99,9 @@ impl<W: Write> Writer<W> {
         let buf = &buf[..buf.len().min(self.reach)];
         let text = valid_prefix(Backend::best(), buf).0.as_bytes();
         if text.is_empty() {
-            return self.take(buf);
+            self.validator.push_suspect(buf, 0);
+            self.validator.status()?;
+            return Ok(buf.len());
         }
         let len = self.inner.write(text)?;
         let mut reach = 2 * self.reach;
@@ -107,10 +109,7 @@ impl<W: Write> Writer<W> {
             (self.sent, reach) = (cut_len(&text[..len], Grammar::Rfc3629), 2 * len);
         }
         self.reach = reach.clamp(*REACH.start(), *REACH.end());
-        self.validator.skip_valid(len - self.sent);
-        if self.sent > 0 {
-            self.take(&text[len - self.sent..len])?;
-        }
+        self.validator.accept(&text[..len]);
         Ok(len)
     }
 
@@ -145,7 +144,7 @@ impl<W: Write> Write for Writer<W> {
     #[inline]
     fn write(&mut self, buf: &[u8]) -> io::Result<usize> {
         self.validator.status()?;
-        if self.validator.held().is_empty() { self.write_text(buf) } else { self.write_held(buf) }
+        if self.validator.is_holding() { self.write_held(buf) } else { self.write_text(buf) }
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -133,7 +133,7 @@ impl Strict {
         let mut at = 0;
         loop {
             at += backend.find(&SUSPECTS[usize::from(self.0)], &text.as_bytes()[at..])?;
-            at = resume_point(text.as_bytes(), at + 1);
+            at = resume_point(text.as_bytes(), at);
             let character = text[at..].chars().next()?;
             if let Some(rule) = self.refusing_rule(character) {
                 return Some((at, character, rule));

@@ -1,46 +1,26 @@
 //! AVX2: 32 bytes at a time.
 
 use super::lanewise::{Lanewise, LanewiseVerdict};
-use crate::ByteClass;
-use crate::backend::Entry;
-use crate::kernel::{Cpu, Tuning, Window};
-use crate::vector::search::{self, Nibbles};
+use crate::kernel::{BLOCK, Cpu, Tuning};
+use crate::vector::search::Nibbles;
 use crate::vector::{Simd, padded};
 use core::arch::x86_64::*;
 
-pub(crate) const ENTRY: Entry = Entry {
+super::kernel! {
+    struct Avx2;
     name: "avx2",
-    is_supported: || {
-        (super::sse4::ENTRY.is_supported)()
-            && super::cpu_has!("sse4.2", "avx", "avx2", "bmi1", "bmi2", "lzcnt", "popcnt")
-    },
-    first_suspect,
-    find,
-    #[cfg(test)]
-    verdicts: |mode, windows| crate::proof::verdicts(Avx2(()), mode, windows),
-};
-
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-fn first_suspect(bytes: &[u8]) -> Option<usize> {
-    crate::scan::first_suspect(Avx2(()), bytes)
+    features: "avx2,bmi1,bmi2,lzcnt,popcnt",
+    is_supported: (super::sse4::ENTRY.is_supported)()
+            && super::cpu_has!("sse4.2", "avx", "avx2", "bmi1", "bmi2", "lzcnt", "popcnt"),
 }
-
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-fn find(class: &ByteClass, bytes: &[u8]) -> Option<usize> {
-    search::find(Avx2(()), class, bytes)
-}
-
-/// Proof that this CPU has the features above. Only calls through a supported entry make one.
-#[derive(Clone, Copy)]
-struct Avx2(());
 
 impl Cpu for Avx2 {
     type Vector = __m256i;
     const TUNING: Tuning = Tuning {
-        short: size_of::<Window>(),
+        group: BLOCK,
         unroll: 2,
         first_run: 4,
-        blind_start: 0,
+        survey_above: 0,
         defers_marks: false,
         dense_above: 46,
         sieve_above: Some(28),
@@ -48,13 +28,8 @@ impl Cpu for Avx2 {
 
     #[inline(always)]
     fn call<T>(self, bytes: &[u8], work: impl FnOnce(&[u8]) -> T) -> T {
-        #[inline(never)]
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn enabled<T>(bytes: &[u8], work: impl FnOnce(&[u8]) -> T) -> T {
-            work(bytes)
-        }
-        // SAFETY: `self` proves these features.
-        unsafe { enabled(bytes, work) }
+        // SAFETY: `self` proves the features.
+        unsafe { with_features(bytes, work) }
     }
 
     #[inline(always)]
@@ -111,6 +86,12 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn splat_word(self, word: u32) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_set1_epi32(word as i32) }
+    }
+
+    #[inline(always)]
     fn and(self, a: __m256i, b: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_and_si256(a, b) }
@@ -144,6 +125,13 @@ impl Simd for Avx2 {
     fn is_zero(self, v: __m256i) -> bool {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_testz_si256(v, v) != 0 }
+    }
+
+    #[inline(always)]
+    fn first_nonzero(self, v: __m256i) -> Option<usize> {
+        // SAFETY: `self` proves AVX2.
+        let zeros = unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(v, self.splat(0))) };
+        (zeros != -1).then(|| zeros.trailing_ones() as usize)
     }
 
     #[inline(always)]
@@ -194,12 +182,5 @@ impl Nibbles for Avx2 {
     fn by_high_nibble(self, table: &[u8; 16], v: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
         self.by_low_nibble(table, unsafe { _mm256_srli_epi16::<4>(v) })
-    }
-
-    #[inline(always)]
-    fn first_nonzero(self, v: __m256i) -> Option<usize> {
-        // SAFETY: `self` proves AVX2.
-        let zeros = unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(v, self.splat(0))) };
-        (zeros != -1).then(|| zeros.trailing_ones() as usize)
     }
 }

@@ -23,6 +23,51 @@ macro_rules! cpu_has {
 }
 use cpu_has;
 
+/// Declares a kernel's `ENTRY`, its token type, and `with_features` for its `Cpu::call`.
+macro_rules! kernel {
+    (struct $token:ident; name: $name:literal, features: $features:literal, is_supported: $is_supported:expr,) => {
+        /// Proof that this CPU has the features. Only calls through a supported entry make one.
+        #[derive(Clone, Copy)]
+        struct $token(());
+
+        pub(crate) const ENTRY: crate::backend::Entry = {
+            use crate::{ByteClass, backend::Entry, edges::Edges, scan, vector::search};
+
+            #[target_feature(enable = $features)]
+            fn first_suspect(bytes: &[u8]) -> Option<usize> {
+                scan::first_suspect($token(()), Edges::WHOLE, bytes)
+            }
+
+            #[target_feature(enable = $features)]
+            fn first_suspect_after(bytes: &[u8], before: utf8scan_scalar::Tail) -> Option<usize> {
+                scan::first_suspect($token(()), Edges::after(before), bytes)
+            }
+
+            #[target_feature(enable = $features)]
+            fn find(class: &ByteClass, bytes: &[u8]) -> Option<usize> {
+                search::find($token(()), class, bytes)
+            }
+
+            Entry {
+                name: $name,
+                is_supported: || $is_supported,
+                first_suspect,
+                first_suspect_after,
+                find,
+                #[cfg(test)]
+                verdicts: |mode, windows| crate::proof::verdicts($token(()), mode, windows),
+            }
+        };
+
+        #[inline(never)]
+        #[target_feature(enable = $features)]
+        fn with_features<T>(bytes: &[u8], work: impl FnOnce(&[u8]) -> T) -> T {
+            work(bytes)
+        }
+    };
+}
+use kernel;
+
 /// [`crate::kernel::Cpu::mark_non_ascii`], from a `pack` that narrows 16-bit lanes with signed saturation.
 ///
 /// Packing two bytes gives the later one's sign, and zero only if both are. So four rounds leave,

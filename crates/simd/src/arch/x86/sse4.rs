@@ -1,43 +1,25 @@
 //! SSE4.1: 16 bytes at a time, for x86 without AVX2.
 
 use super::lanewise::{Lanewise, LanewiseVerdict};
-use crate::ByteClass;
-use crate::backend::Entry;
-use crate::kernel::{Cpu, Tuning, Window};
-use crate::vector::search::{self, Nibbles};
+use crate::kernel::{BLOCK, Cpu, Tuning};
+use crate::vector::search::Nibbles;
 use crate::vector::{Simd, padded};
 use core::arch::x86_64::*;
 
-pub(crate) const ENTRY: Entry = Entry {
+super::kernel! {
+    struct Sse4;
     name: "sse4",
-    is_supported: || super::cpu_has!("sse3", "ssse3", "sse4.1"),
-    first_suspect,
-    find,
-    #[cfg(test)]
-    verdicts: |mode, windows| crate::proof::verdicts(Sse4(()), mode, windows),
-};
-
-#[target_feature(enable = "ssse3,sse4.1")]
-fn first_suspect(bytes: &[u8]) -> Option<usize> {
-    crate::scan::first_suspect(Sse4(()), bytes)
+    features: "ssse3,sse4.1",
+    is_supported: super::cpu_has!("sse3", "ssse3", "sse4.1"),
 }
-
-#[target_feature(enable = "ssse3,sse4.1")]
-fn find(class: &ByteClass, bytes: &[u8]) -> Option<usize> {
-    search::find(Sse4(()), class, bytes)
-}
-
-/// Proof that this CPU has the features above. Only calls through a supported entry make one.
-#[derive(Clone, Copy)]
-struct Sse4(());
 
 impl Cpu for Sse4 {
     type Vector = __m128i;
     const TUNING: Tuning = Tuning {
-        short: size_of::<Window>(),
+        group: BLOCK,
         unroll: 1,
         first_run: 2,
-        blind_start: 0,
+        survey_above: 0,
         defers_marks: false,
         dense_above: 50,
         sieve_above: Some(28),
@@ -45,13 +27,8 @@ impl Cpu for Sse4 {
 
     #[inline(always)]
     fn call<T>(self, bytes: &[u8], work: impl FnOnce(&[u8]) -> T) -> T {
-        #[inline(never)]
-        #[target_feature(enable = "ssse3,sse4.1")]
-        fn enabled<T>(bytes: &[u8], work: impl FnOnce(&[u8]) -> T) -> T {
-            work(bytes)
-        }
-        // SAFETY: `self` proves these features.
-        unsafe { enabled(bytes, work) }
+        // SAFETY: `self` proves the features.
+        unsafe { with_features(bytes, work) }
     }
 
     #[inline(always)]
@@ -99,6 +76,12 @@ impl Simd for Sse4 {
     }
 
     #[inline(always)]
+    fn splat_word(self, word: u32) -> __m128i {
+        // SAFETY: `self` proves SSE4.1.
+        unsafe { _mm_set1_epi32(word as i32) }
+    }
+
+    #[inline(always)]
     fn and(self, a: __m128i, b: __m128i) -> __m128i {
         // SAFETY: `self` proves SSE4.1.
         unsafe { _mm_and_si128(a, b) }
@@ -132,6 +115,13 @@ impl Simd for Sse4 {
     fn is_zero(self, v: __m128i) -> bool {
         // SAFETY: `self` proves SSE4.1.
         unsafe { _mm_testz_si128(v, v) != 0 }
+    }
+
+    #[inline(always)]
+    fn first_nonzero(self, v: __m128i) -> Option<usize> {
+        // SAFETY: `self` proves SSE4.1.
+        let zeros = unsafe { _mm_movemask_epi8(_mm_cmpeq_epi8(v, self.splat(0))) };
+        (zeros != 0xFFFF).then(|| zeros.trailing_ones() as usize)
     }
 
     #[inline(always)]
@@ -177,12 +167,5 @@ impl Nibbles for Sse4 {
     fn by_high_nibble(self, table: &[u8; 16], v: __m128i) -> __m128i {
         // SAFETY: `self` proves SSE4.1.
         self.by_low_nibble(table, unsafe { _mm_srli_epi16::<4>(v) })
-    }
-
-    #[inline(always)]
-    fn first_nonzero(self, v: __m128i) -> Option<usize> {
-        // SAFETY: `self` proves SSE4.1.
-        let zeros = unsafe { _mm_movemask_epi8(_mm_cmpeq_epi8(v, self.splat(0))) };
-        (zeros != 0xFFFF).then(|| zeros.trailing_ones() as usize)
     }
 }

@@ -10,6 +10,7 @@ use crate::kernel::ANY_WIDTH;
 use crate::rules::{first_lead, second_bytes, table};
 use crate::vector::search::Nibbles;
 use crate::vector::{Positions, Simd, Verdict};
+use utf8scan_scalar::Tail;
 
 /// The further steps that this verdict needs.
 pub(crate) trait Lanewise: Nibbles {
@@ -85,6 +86,11 @@ impl<S: Lanewise, const WIDTH: usize> Verdict<S> for LanewiseVerdict<S, WIDTH> {
     }
 
     #[inline(always)]
+    fn go_on_from(&mut self, before: Tail) {
+        self.highest = self.simd.max(self.highest, self.simd.splat_word(before.word() >> 8));
+    }
+
+    #[inline(always)]
     fn add_next(&mut self, positions: Positions<S::Vector>) {
         let errors = match WIDTH {
             ANY_WIDTH => any_width::errors(self.simd, positions),
@@ -102,5 +108,10 @@ impl<S: Lanewise, const WIDTH: usize> Verdict<S> for LanewiseVerdict<S, WIDTH> {
         let overlong = simd.signed_less(self.lowest_lead, simd.splat(0xC2 - 0x40));
         let too_wide = simd.at_least(self.highest, first_lead(WIDTH + 1));
         !simd.any_high_bit(simd.or(self.errors, simd.or(overlong, too_wide)))
+    }
+
+    #[inline(always)]
+    fn errors(&self) -> S::Vector {
+        self.errors
     }
 }

@@ -1,41 +1,19 @@
 //! AVX-512 VBMI: 64 bytes at a time.
 
-mod masked;
-
-use crate::ByteClass;
-use crate::backend::Entry;
-use crate::kernel::{Cpu, LONG, Tuning};
+use crate::kernel::{BLOCK, Cpu, Tuning};
 use crate::rules::table;
 use crate::vector::Simd;
 use crate::vector::pairs::{OBJECTIONS, PairVerdict, Pairs, class};
-use crate::vector::search::{self, Nibbles};
+use crate::vector::search::Nibbles;
 use core::arch::x86_64::*;
 
-pub(crate) const ENTRY: Entry = Entry {
+super::kernel! {
+    struct Avx512;
     name: "avx512",
-    is_supported: || {
-        (super::avx2::ENTRY.is_supported)()
-            && super::cpu_has!("fma", "f16c", "avx512f", "avx512bw", "avx512vbmi")
-    },
-    first_suspect,
-    find,
-    #[cfg(test)]
-    verdicts: |mode, windows| crate::proof::verdicts(Avx512(()), mode, windows),
-};
-
-#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,bmi1,bmi2,lzcnt,popcnt")]
-fn first_suspect(bytes: &[u8]) -> Option<usize> {
-    crate::scan::first_suspect(Avx512(()), bytes)
+    features: "avx512f,avx512bw,avx512vbmi,bmi1,bmi2,lzcnt,popcnt",
+    is_supported: (super::avx2::ENTRY.is_supported)()
+            && super::cpu_has!("fma", "f16c", "avx512f", "avx512bw", "avx512vbmi"),
 }
-
-#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,bmi1,bmi2,lzcnt,popcnt")]
-fn find(class: &ByteClass, bytes: &[u8]) -> Option<usize> {
-    search::find(Avx512(()), class, bytes)
-}
-
-/// Proof that this CPU has the features above. Only calls through a supported entry make one.
-#[derive(Clone, Copy)]
-struct Avx512(());
 
 impl Avx512 {
     /// `v` moved `BY` lanes up, with the last lanes of `before` coming in.
@@ -50,10 +28,10 @@ impl Avx512 {
 impl Cpu for Avx512 {
     type Vector = __m512i;
     const TUNING: Tuning = Tuning {
-        short: LONG,
+        group: 4 * BLOCK,
         unroll: 4,
         first_run: 4,
-        blind_start: 4,
+        survey_above: 32 << 10,
         defers_marks: true,
         dense_above: 22,
         sieve_above: None,
@@ -61,13 +39,8 @@ impl Cpu for Avx512 {
 
     #[inline(always)]
     fn call<T>(self, bytes: &[u8], work: impl FnOnce(&[u8]) -> T) -> T {
-        #[inline(never)]
-        #[target_feature(enable = "avx512f,avx512bw,avx512vbmi,bmi1,bmi2,lzcnt,popcnt")]
-        fn enabled<T>(bytes: &[u8], work: impl FnOnce(&[u8]) -> T) -> T {
-            work(bytes)
-        }
-        // SAFETY: `self` proves these features.
-        unsafe { enabled(bytes, work) }
+        // SAFETY: `self` proves the features.
+        unsafe { with_features(bytes, work) }
     }
 
     #[inline(always)]
@@ -118,6 +91,12 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn splat_word(self, word: u32) -> __m512i {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_set1_epi32(word as i32) }
+    }
+
+    #[inline(always)]
     fn and(self, a: __m512i, b: __m512i) -> __m512i {
         // SAFETY: `self` proves AVX-512.
         unsafe { _mm512_and_si512(a, b) }
@@ -154,14 +133,16 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn high_bits(self, v: __m512i) -> u64 {
+    fn first_nonzero(self, v: __m512i) -> Option<usize> {
         // SAFETY: `self` proves AVX-512.
-        unsafe { _mm512_movepi8_mask(v) }
+        let lanes = unsafe { _mm512_test_epi8_mask(v, v) };
+        (lanes != 0).then(|| lanes.trailing_zeros() as usize)
     }
 
     #[inline(always)]
-    fn check_short(self, bytes: &[u8]) -> bool {
-        masked::is_valid(self, bytes)
+    fn high_bits(self, v: __m512i) -> u64 {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_movepi8_mask(v) }
     }
 }
 
@@ -196,12 +177,5 @@ impl Nibbles for Avx512 {
     fn by_high_nibble(self, table: &[u8; 16], v: __m512i) -> __m512i {
         // SAFETY: `self` proves AVX-512.
         self.by_low_nibble(table, unsafe { _mm512_srli_epi16::<4>(v) })
-    }
-
-    #[inline(always)]
-    fn first_nonzero(self, v: __m512i) -> Option<usize> {
-        // SAFETY: `self` proves AVX-512.
-        let lanes = unsafe { _mm512_test_epi8_mask(v, v) };
-        (lanes != 0).then(|| lanes.trailing_zeros() as usize)
     }
 }
