@@ -22,9 +22,12 @@ impl Tail {
     #[inline(always)]
     #[must_use]
     pub fn followed_by(self, bytes: &[u8]) -> Self {
-        Self(match bytes.last_chunk() {
-            Some(&last) => u32::from_le_bytes(last),
-            None => bytes.iter().fold(self.0, |word, &byte| word >> 8 | u32::from(byte) << 24),
+        Self(match *bytes {
+            [.., a, b, c, d] => u32::from_le_bytes([a, b, c, d]),
+            [b, c, d] => self.0 >> 24 | u32::from_le_bytes([0, b, c, d]),
+            [c, d] => self.0 >> 16 | u32::from_le_bytes([0, 0, c, d]),
+            [d] => self.0 >> 8 | u32::from_le_bytes([0, 0, 0, d]),
+            [] => self.0,
         })
     }
 

@@ -61,6 +61,9 @@ pub(crate) trait Kernel: Cpu {
     /// The check for text whose characters are at most `WIDTH` bytes long. It may fail wider ones.
     type Check<const WIDTH: usize>: Check<Self>;
 
+    /// The longest input for [`Self::first_suspect_short`].
+    const SHORT: usize = BLOCK;
+
     /// In each lane, a byte no less than either, and ASCII if both are.
     fn merge(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
@@ -70,7 +73,7 @@ pub(crate) trait Kernel: Cpu {
     /// How many lanes hold a lead of `width` bytes or more. Too high a count only costs time.
     fn count_leads(self, bytes: Self::Vector, width: usize) -> usize;
 
-    /// [`crate::scan::first_suspect`] for an input that is shorter than a [`Window`].
+    /// [`crate::scan::first_suspect`] for an input of up to [`Self::SHORT`] bytes.
     fn first_suspect_short(self, edges: Edges, bytes: &[u8]) -> Option<usize>;
 
     /// An empty check.

@@ -5,6 +5,7 @@
 //!
 //! - `backend` lists the kernels and picks one.
 //! - `scan` is the driving loop that all of them share. It decides which bytes need checking.
+//! - `edges` is what lies around an input, which may be a fragment of a stream.
 //! - `kernel` is what that loop asks of a kernel.
 //! - `vector` answers it for any SIMD instruction set, and `portable` for any CPU.
 //! - `class` names the bytes that a profile looks for, and `vector::search` finds them.

@@ -142,6 +142,10 @@ impl Cpu for Portable {
 
 impl Kernel for Portable {
     type Check<const WIDTH: usize> = Automaton;
+
+    /// The automaton gains nothing from whole blocks, and would pay for their overlap.
+    const SHORT: usize = 4 * BLOCK;
+
     #[inline(always)]
     fn merge(self, a: u64, b: u64) -> u64 {
         a | b

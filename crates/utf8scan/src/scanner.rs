@@ -107,12 +107,14 @@ impl Scanner {
         let block_len = if self.rules.is_empty() { usize::MAX } else { BLOCK_LEN };
         for block in fragment.chunks(block_len) {
             let step = self.carry.advance(block, self.grammar);
+            let mut parts = [&*step.seam, step.body];
             if let Some(kind) = step.seam_error {
                 visit(Piece::Invalid(self.finding(step.seam, Cause::IllFormed(kind))))?;
-            } else {
-                self.scan_body(&step.seam, &mut visit)?;
+                parts[0] = &[];
             }
-            self.scan_body(step.body, &mut visit)?;
+            for part in parts {
+                self.scan_body(part, &mut visit)?;
+            }
         }
         Ok(())
     }
@@ -183,7 +185,7 @@ impl Scanner {
     }
 
     /// Scans bytes whose ends cut no character.
-    #[inline]
+    #[inline(always)]
     fn scan_body<E>(
         &mut self,
         body: &[u8],

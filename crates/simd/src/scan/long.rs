@@ -1,4 +1,4 @@
-//! Long inputs: their unaligned ends, and their start, where a survey would not pay yet.
+//! Long inputs: aligned blocks between two unaligned ends.
 
 use super::checks::check_run;
 use super::stretch::NEXT;
@@ -7,17 +7,15 @@ use crate::edges::Edges;
 use crate::kernel::{ANY_WIDTH, BLOCK, CONTEXT, Kernel};
 use core::ops::Range;
 
-/// An aligned block with its context before it starts no later than this.
-const HEAD: usize = CONTEXT + BLOCK - 1;
-
 /// After a text's first ASCII, so many bytes are checked in small steps. Most text that is not
 /// UTF-8 fails in them.
 const NEAR: usize = 512;
 
 #[inline(always)]
 pub(super) fn first_suspect<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8]) -> Option<usize> {
+    // Blocks are aligned, and each has its context before it.
     let block_start = |at: usize| at - (bytes.as_ptr().addr() + at) % BLOCK;
-    let (start, end) = (block_start(HEAD), block_start(bytes.len()));
+    let (start, end) = (block_start(CONTEXT + BLOCK - 1), block_start(bytes.len()));
 
     let mut at = start;
     if is_ascii(kernel, &bytes[..2 * BLOCK]) {
@@ -25,9 +23,10 @@ pub(super) fn first_suspect<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8]) ->
             return Some(suspect);
         }
         at = skip_ascii(kernel, &bytes[..end], at);
-    } else if let Some(suspect) = within(kernel, edges, bytes, 0..HEAD) {
+    } else if let Some(suspect) = within(kernel, edges, bytes, 0..start.max(BLOCK)) {
         return Some(suspect);
     }
+    // In a stream's fragments these steps would be paid for again and again.
     if edges.is_last && at + NEAR <= end {
         if let Some(suspect) = within(kernel, edges, bytes, at..at + NEAR) {
             return Some(suspect);
@@ -43,9 +42,10 @@ pub(super) fn first_suspect<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8]) ->
             move |blocks| surveyed::first_bad_stretch(kernel, blocks, at).unwrap_or(blocks.len()),
         )
     };
-    if at == end && medium::group_passes(kernel, window_at(bytes, bytes.len() - BLOCK)) {
+    if at == end && medium::passes(kernel, window_at(bytes, bytes.len() - BLOCK)) {
         return edges.bad_end(bytes);
     }
+    // Something from `at` on has failed. Small steps find out what.
     kernel.call(
         bytes,
         #[inline(always)]

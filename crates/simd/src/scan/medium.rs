@@ -1,11 +1,11 @@
 //! Inputs of a few blocks: no alignment and no survey, and one branch for each group of blocks.
 
-use super::{STRIDE, merged, skip_ascii, window_at};
+use super::{STRIDE, is_ascii, skip_ascii, window_at};
 use crate::edges::Edges;
 use crate::kernel::{ANY_WIDTH, BLOCK, CONTEXT, Check, Kernel};
 use utf8scan_scalar::Tail;
 
-/// Takes `group` bytes at a time: a constant number of blocks, which with their context must fit.
+/// Takes `group` bytes at a time: a constant number of blocks, and no more than there are.
 #[inline(always)]
 pub(super) fn first_suspect<K: Kernel>(
     kernel: K,
@@ -17,63 +17,63 @@ pub(super) fn first_suspect<K: Kernel>(
     if K::TUNING.group < STRIDE && bytes.len() > STRIDE {
         at = skip_ascii(kernel, bytes, 0);
     }
-    if at > 0 || can_skip(kernel, merged(kernel, &bytes[..group]), group) {
-        if at == bytes.len() || edges.before.is_open() {
-            return edges.bad_ascii_start();
+    if at == 0 {
+        if !passes_after(kernel, edges.before, &bytes[..group]) {
+            return Some(locate(kernel, edges.before, &bytes[..group]));
         }
-    } else if !first_group_passes(kernel, edges.before, &bytes[..group]) {
-        return Some(locate(kernel, edges.before, &bytes[..group]));
+        at = group;
+    } else if at == bytes.len() || edges.before.is_open() {
+        return edges.bad_ascii_start();
     }
-    let locate_from = {
-        #[inline(always)]
-        |at| at + locate(kernel, edges.before.followed_by(&bytes[..at]), &bytes[at..at + group])
-    };
-    let last = bytes.len() - group;
-    at = at.max(group);
-    while at < last {
-        if !group_passes(kernel, &bytes[at - CONTEXT..at + group]) {
-            return Some(locate_from(at));
-        }
-        at += group;
+    let mut rest = &bytes[at - CONTEXT..];
+    while rest.len() > CONTEXT + group && passes(kernel, &rest[..CONTEXT + group]) {
+        rest = &rest[group..];
     }
-    // The last group overlaps the one before, so that its length costs no branch.
-    if !group_passes(kernel, &bytes[last - CONTEXT..][..CONTEXT + group]) {
-        return Some(locate_from(last));
+    // This is the group that failed, or else the last, which overlaps so that it is whole.
+    let start = bytes.len() - (rest.len() - CONTEXT).max(group);
+    let (before, group) = (edges.before.followed_by(&bytes[..start]), &bytes[start..][..group]);
+    if rest.len() <= CONTEXT + group.len() && passes_after(kernel, before, group) {
+        return edges.bad_end(bytes);
     }
-    edges.bad_end(bytes)
+    Some(start + locate(kernel, before, group))
 }
 
+/// Whether a group passes whose context is `before`.
 #[inline(always)]
-fn first_group_passes<K: Kernel>(kernel: K, before: Tail, group: &[u8]) -> bool {
+fn passes_after<K: Kernel>(kernel: K, before: Tail, group: &[u8]) -> bool {
+    if can_skip(kernel, group) {
+        return !before.is_open();
+    }
     let mut check = kernel.check::<ANY_WIDTH>();
     check.add_first(before, group.first_chunk().expect("a block"));
+    rest_passes(check, group)
+}
+
+/// Whether the group that follows the context at the front of `windows` passes.
+#[inline(always)]
+pub(super) fn passes<K: Kernel>(kernel: K, windows: &[u8]) -> bool {
+    let (context, group) = windows.split_at(CONTEXT);
+    if can_skip(kernel, group) {
+        return context[CONTEXT - 1].is_ascii() || !Tail::START.followed_by(context).is_open();
+    }
+    let mut check = kernel.check::<ANY_WIDTH>();
+    check.add(window_at(windows, CONTEXT));
+    rest_passes(check, group)
+}
+
+/// The verdict on `group`, from a check that has had its first block.
+#[inline(always)]
+fn rest_passes<K>(mut check: impl Check<K>, group: &[u8]) -> bool {
     for block in 1..group.len() / BLOCK {
         check.add_next(window_at(group, block * BLOCK));
     }
     check.passed()
 }
 
-/// Whether the group that follows the context at the front of `windows` passes.
+/// Whether `group` is ASCII. Less than a full group is not worth the branch.
 #[inline(always)]
-pub(super) fn group_passes<K: Kernel>(kernel: K, windows: &[u8]) -> bool {
-    let group = &windows[CONTEXT..];
-    // A lead just before the group makes it matter too. A branch on that alone would mispredict.
-    let all = kernel.merge(merged(kernel, group), kernel.load(&windows[CONTEXT - 1..]));
-    if can_skip(kernel, all, group.len()) {
-        return true;
-    }
-    let mut check = kernel.check::<ANY_WIDTH>();
-    check.add(window_at(windows, CONTEXT));
-    for block in 1..group.len() / BLOCK {
-        check.add_next(window_at(windows, CONTEXT + block * BLOCK));
-    }
-    check.passed()
-}
-
-/// Whether `len` merged bytes are ASCII. Less than a full group is not worth the branch.
-#[inline(always)]
-fn can_skip<K: Kernel>(kernel: K, merged: K::Vector, len: usize) -> bool {
-    len == K::TUNING.group && kernel.is_ascii(merged)
+fn can_skip<K: Kernel>(kernel: K, group: &[u8]) -> bool {
+    group.len() == K::TUNING.group && is_ascii(kernel, group)
 }
 
 /// The first suspect in a group that failed. Going backwards needs no branch to stop.

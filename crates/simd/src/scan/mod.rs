@@ -1,7 +1,7 @@
 //! The driving loop: it decides which bytes need checking, and leaves the checking to a kernel.
 //!
 //! A short input goes to the kernel whole. Up to [`LONG`] bytes, `medium` skips ASCII by branching.
-//! From there on, `long` can afford to survey the text first, and so avoids branches.
+//! From there on, `long` aligns its blocks, and `surveyed` avoids branches by a first look.
 
 mod checks;
 mod long;
@@ -17,7 +17,7 @@ use crate::kernel::{BLOCK, CONTEXT, Kernel, LONG, Window};
 const STRIDE: usize = 4 * BLOCK;
 
 /// `None` if `bytes` is right between its `edges`. Otherwise a position with only good ones before
-/// it: the first bad one, or for the portable kernel one within a block of that.
+/// it: the first bad one, or from the portable kernel one up to a few blocks earlier.
 #[inline(always)]
 pub(crate) fn first_suspect<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8]) -> Option<usize> {
     if bytes.len() < LONG {
@@ -34,13 +34,13 @@ pub(crate) fn first_suspect<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8]) ->
 #[inline(always)]
 fn unsurveyed<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8]) -> Option<usize> {
     let (len, group) = (bytes.len(), K::TUNING.group);
-    if len < CONTEXT + BLOCK {
+    if len <= K::SHORT {
         kernel.first_suspect_short(edges, bytes)
-    } else if len < CONTEXT + group.min(2 * BLOCK) {
+    } else if len <= group.min(2 * BLOCK) {
         medium::first_suspect(kernel, edges, bytes, BLOCK)
     } else if len <= STRIDE && is_short_ascii(kernel, bytes) {
         edges.bad_ascii_start()
-    } else if len < CONTEXT + group {
+    } else if len <= group {
         medium::first_suspect(kernel, edges, bytes, 2 * BLOCK)
     } else {
         kernel.call(

@@ -9,8 +9,8 @@ pub(super) const STRETCH: usize = u64::BITS as usize * BLOCK;
 /// How far ahead to prefetch: enough to hide the latency of memory.
 pub(super) const FAR: usize = 8192;
 
-/// The same for a run too short to make up for what prefetching that far leaves out at its start.
-pub(super) const NEXT: usize = 384;
+/// The same in a small buffer, where prefetching far ahead would miss too much of its start.
+pub(super) const NEXT: usize = 448;
 
 /// One or more blocks of an input, which has their context before them.
 #[derive(Clone, Copy)]

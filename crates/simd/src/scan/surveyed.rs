@@ -1,4 +1,4 @@
-//! The body of a long input: survey a stretch, plan for what it holds, and keep to the plan while it works.
+//! The body of a long input: survey a stretch, plan for it, and keep to the plan while it works.
 //!
 //! Branching on each block's content mispredicts on real text, which costs more than the checks
 //! that it saves. So blocks are *marked* without branching, and the marked ones checked afterwards.

@@ -1,4 +1,4 @@
-//! Inputs that are shorter than a window.
+//! Inputs of up to a block.
 
 use super::{Positions, Simd, Verdict};
 use crate::edges::Edges;
@@ -21,7 +21,7 @@ pub(super) fn first_suspect<S: Simd>(simd: S, edges: Edges, bytes: &[u8]) -> Opt
         return (good < if edges.is_last { S::LANES } else { bytes.len() }).then_some(good);
     };
     let mut all = simd.load(&bytes[last..]);
-    for vector in 0..BLOCK / S::LANES {
+    for vector in 0..BLOCK / S::LANES - 1 {
         all = simd.max(all, simd.load(&bytes[last.min(vector * S::LANES)..]));
     }
     if can_skip(simd, all) {
@@ -30,7 +30,7 @@ pub(super) fn first_suspect<S: Simd>(simd: S, edges: Edges, bytes: &[u8]) -> Opt
     if let Some(lane) = first_bad_after(simd, edges.before, simd.load(bytes)) {
         return Some(lane);
     }
-    for at in (1..BLOCK / S::LANES + 1).map(|vector| vector * S::LANES) {
+    for at in (1..BLOCK / S::LANES - 1).map(|vector| vector * S::LANES) {
         if at < last
             && let Some(lane) = first_bad_within(simd, &bytes[at - CONTEXT..])
         {

@@ -95,7 +95,7 @@ fn assert_stream_agreement(backend: Backend, bytes: &[u8], known: usize, error: 
         (Some(suspect), Some(error)) => {
             let could_go_on = utf8scan_scalar::validate(&bytes[known.min(suspect)..suspect])
                 .map_or_else(|error| error.kind() == ErrorKind::Truncated, |()| true);
-            let leeway = if backend.name() == "portable" { BLOCK + 3 } else { 0 };
+            let leeway = if backend.name() == "portable" { STRIDE + 3 } else { 0 };
             could_go_on && suspect + leeway >= error.valid_up_to()
         }
         _ => false,
