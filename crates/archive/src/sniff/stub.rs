@@ -20,7 +20,7 @@ const STARTS: [(Format, &[&str], &[u8]); 7] = [
 /// [`sniff`](super::sniff): often none at all, as after a failed download. It also fails if they
 /// are zeros, as in a file whose room was reserved but never filled.
 ///
-/// `bytes` must be at least [`HEAD_LEN`](super::HEAD_LEN) bytes, or else the whole input.
+/// `bytes` must be at least [`HEAD_LEN`] bytes, or else the whole input.
 ///
 /// ```
 /// use utf8scan_archive::refuse_stub;
