@@ -1,7 +1,7 @@
 //! `utf8scan check`: is it UTF-8, and if not, where and why?
 //!
 //! [`rules`] says what is wrong in a chunk, [`judge`] places that in its text, [`read`] feeds the
-//! judge from each kind of source, and [`print`] words the findings.
+//! judge from each kind of source, and [`print`](mod@print) words the findings.
 
 mod finding;
 mod guess;
