@@ -19,7 +19,7 @@ pub(crate) type Window = [u8; CONTEXT + BLOCK];
 /// The length in bytes of the longest UTF-8 character.
 pub(crate) const ANY_WIDTH: usize = 4;
 
-/// The least length that repays a survey: a little over a page.
+/// The least length that repays aligned blocks and a survey: a little over a page.
 pub(crate) const LONG: usize = 68 * BLOCK;
 
 /// How many vectors [`Cpu::mark_non_ascii`] takes.
