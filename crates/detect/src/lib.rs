@@ -18,10 +18,12 @@
 #![forbid(unsafe_code)]
 
 mod analysis;
+mod boundary;
 mod damage;
 mod declaration;
 mod detection;
 mod detector;
+mod double_byte;
 mod doubt;
 mod encoding;
 mod evidence;
@@ -37,6 +39,7 @@ mod remainder;
 mod sample;
 mod utf16;
 
+pub use boundary::whole_characters;
 pub use declaration::{Declaration, declarations};
 pub use detection::{Candidate, Detection};
 pub use detector::Detector;

@@ -78,14 +78,17 @@ impl Lookout {
 
 /// The first ASCII byte from `from` on that has the first two bytes of a UTF-8 character after it.
 fn next_word(bytes: &[u8], mut from: usize) -> Option<usize> {
-    const BLOCK: usize = 32;
+    const BLOCK: usize = u32::BITS as usize;
     let is_start = |ascii: u8, lead: u8, next: u8| {
         ascii.is_ascii() & matches!(lead, 0xC2..=0xF4) & matches!(next, 0x80..=0xBF)
     };
     // Without a branch for each byte, a block takes a fraction of the time.
-    while let Some(block) = bytes[from..].first_chunk::<{ BLOCK + 2 }>()
-        && !(0..BLOCK).fold(false, |any, i| any | is_start(block[i], block[i + 1], block[i + 2]))
-    {
+    while let Some(block) = bytes[from..].first_chunk::<{ BLOCK + 2 }>() {
+        let starts = || (0..BLOCK).map(|i| is_start(block[i], block[i + 1], block[i + 2]));
+        if starts().fold(false, |any, is_start| any | is_start) {
+            let bits = starts().fold(0, |bits, is_start| bits << 1 | u32::from(is_start));
+            return Some(from + bits.leading_zeros() as usize);
+        }
         from += BLOCK;
     }
     Some(from + bytes[from..].windows(3).position(|w| is_start(w[0], w[1], w[2]))?)

@@ -40,10 +40,10 @@ impl Guess {
 
 /// The answer from just past the `fault`, if that is sure and the sample ends in errors too.
 fn glance(sample: &[u8], fault: usize) -> Option<Detection> {
-    let end = (fault..sample.len()).filter(|&at| !sample[at].is_ascii()).nth(GLANCE)?;
     let last = sample.iter().rposition(|byte| !byte.is_ascii())?;
     // A character that this cuts makes up to three errors.
-    utf8scan::errors(&sample[last - GLANCE..=last]).nth(GLANCE / 8)?;
+    utf8scan::errors(&sample[last.checked_sub(GLANCE)?..=last]).nth(GLANCE / 8)?;
+    let end = (fault..sample.len()).filter(|&at| !sample[at].is_ascii()).nth(GLANCE)?;
     let detection = detect(&sample[..end], true);
     (detection.is_sure() && !detection.encoding()?.is_single_byte()).then_some(detection)
 }

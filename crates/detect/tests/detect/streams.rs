@@ -58,6 +58,29 @@ fn every_candidate_decodes_the_whole_input() {
 }
 
 #[test]
+fn a_flaw_counts_however_far_in_it_is() {
+    let (mut rng, mut outcomes) = (Rng::with_seed(5), [0; 2]);
+    for &(label, text) in SENTENCES {
+        let encoding = encoding(label);
+        if encoding == Encoding::UTF_8 || encoding.is_single_byte() {
+            continue;
+        }
+        let whatwg = encoding.whatwg().unwrap();
+        let clean = encode(label, &format!("{text} a\n").repeat(4000));
+        for _ in 0..40 {
+            let mut bytes = clean.clone();
+            let at = bytes.len() - rng.usize(1..20_000);
+            bytes[at] = [rng.u8(..), rng.u8(0xD8..=0xDF), 0xFF, b' '][rng.usize(..4)];
+            let decodes =
+                whatwg.decode_without_bom_handling_and_without_replacement(&bytes).is_some();
+            assert_eq!(detect(&bytes).encoding() == Some(encoding), decodes, "{label} at {at}");
+            outcomes[usize::from(decodes)] += 1;
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count > 50), "{outcomes:?}");
+}
+
+#[test]
 fn long_inputs_have_the_answer_of_short_ones() {
     for &(label, text) in SENTENCES {
         let detection = detect(&encode(label, &format!("{text}\n").repeat(2000)));
