@@ -101,7 +101,8 @@ impl<'a> Walker<'a> {
     /// Visits the data of the member that `names` ends with.
     fn member(&mut self, data: &mut dyn BufRead, depth: u32) -> Outcome {
         let mut data = Peek::new(data);
-        match refuse_stub(self.names.last().map_or(&[], |name| name), data.peek(HEAD_LEN)) {
+        data.peek(HEAD_LEN);
+        match refuse_stub(self.names.last().map_or(&[], |name| name), &mut data) {
             Ok(()) => self.stream(&mut data, depth),
             Err(error) => {
                 drain(&mut data)?;

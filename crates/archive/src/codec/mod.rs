@@ -46,16 +46,20 @@ pub(crate) fn decompress<'a>(
 }
 
 impl Codec {
-    pub(crate) fn has_magic(self, bytes: &[u8]) -> bool {
+    /// What a frame starts with.
+    pub(crate) fn magic(self) -> &'static [u8] {
         match self {
-            Self::Gzip => bytes.starts_with(b"\x1F\x8B"),
-            Self::Zstd => bytes.starts_with(b"\x28\xB5\x2F\xFD"),
-            Self::Xz => bytes.starts_with(b"\xFD7zXZ\0"),
-            Self::Bzip2 => bytes.starts_with(b"BZh"),
-            Self::Lz4 => {
-                bytes.starts_with(b"\x04\x22\x4D\x18") || bytes.starts_with(LZ4_LEGACY_MAGIC)
-            }
+            Self::Gzip => b"\x1F\x8B",
+            Self::Zstd => b"\x28\xB5\x2F\xFD",
+            Self::Xz => b"\xFD7zXZ\0",
+            Self::Bzip2 => b"BZh",
+            Self::Lz4 => b"\x04\x22\x4D\x18",
         }
+    }
+
+    #[inline]
+    pub(crate) fn has_magic(self, bytes: &[u8]) -> bool {
+        bytes.starts_with(self.magic()) || self == Self::Lz4 && bytes.starts_with(LZ4_LEGACY_MAGIC)
     }
 }
 

@@ -1,58 +1,75 @@
 //! Recognises archives that are cut or blanked before their content can show what they are.
 
+use std::io::BufRead;
+
 use super::{Codec, Format, HEAD_LEN};
+use crate::io::skip_zeros;
 use crate::{Error, ErrorKind, tar};
 
 const BLANK: ErrorKind = ErrorKind::Corrupt("it starts with zeros in place of its header");
 
-/// What files of each format are called, and how they start.
-const STARTS: [(Format, &[&str], &[u8]); 7] = [
-    (Format::Compressed(Codec::Gzip), &[".gz", ".tgz"], b"\x1F\x8B"),
-    (Format::Compressed(Codec::Zstd), &[".zst", ".tzst"], b"\x28\xB5\x2F\xFD"),
-    (Format::Compressed(Codec::Zstd), &[".zst", ".tzst"], b"P*M\x18"),
-    (Format::Compressed(Codec::Xz), &[".xz", ".txz"], b"\xFD7zXZ\0"),
-    (Format::Compressed(Codec::Bzip2), &[".bz2", ".tbz2"], b"BZh9"),
-    (Format::Compressed(Codec::Lz4), &[".lz4"], b"\x04\x22\x4D\x18"),
-    (Format::Zip, &[".zip"], b"PK\x03\x04"),
+/// What files of each format are called.
+const SUFFIXES: [(Format, &[&str]); 7] = [
+    (Format::Compressed(Codec::Gzip), &[".gz", ".tgz"]),
+    (Format::Compressed(Codec::Zstd), &[".zst", ".tzst"]),
+    (Format::Compressed(Codec::Xz), &[".xz", ".txz"]),
+    (Format::Compressed(Codec::Bzip2), &[".bz2", ".tbz2"]),
+    (Format::Compressed(Codec::Lz4), &[".lz4"]),
+    (Format::Tar, &[".tar"]),
+    (Format::Zip, &[".zip"]),
 ];
 
-/// Fails if `name` is that of an archive, and `bytes` are the start of one but too few for
-/// [`sniff`](super::sniff): often none at all, as after a failed download. It also fails if they
-/// are zeros, as in a file whose room was reserved but never filled.
+/// Fails if `name` is that of an archive, and `input` is the start of one but too short for
+/// [`sniff`](super::sniff): often empty, as after a failed download. It also fails if `input`
+/// starts with zeros, as a file does whose room was reserved but never filled.
 ///
-/// `bytes` must be at least [`HEAD_LEN`] bytes, or else the whole input.
+/// `input` must lend at least [`HEAD_LEN`] bytes at once, or else all that it has. Nothing is
+/// consumed but the zeros that a tar starts with: they are an empty tar if nothing follows them.
 ///
 /// ```
 /// use utf8scan_archive::refuse_stub;
 ///
-/// assert!(refuse_stub(b"dump.gz", b"").is_err());
-/// assert!(refuse_stub(b"dump.gz", &[0; 100]).is_err());
-/// assert!(refuse_stub(b"dump.gz", b"plain text").is_ok());
-/// assert!(refuse_stub(b"dump.txt", b"").is_ok());
+/// let is_refused = |name: &[u8], mut bytes: &[u8]| refuse_stub(name, &mut bytes).is_err();
+/// assert!(is_refused(b"dump.gz", b""));
+/// assert!(is_refused(b"dump.gz", &[0; 100]));
+/// assert!(!is_refused(b"dump.gz", b"plain text"));
+/// assert!(!is_refused(b"dump.txt", b""));
 /// ```
-pub fn refuse_stub(name: &[u8], bytes: &[u8]) -> Result<(), Error> {
-    let is_named = |suffix: &&str| {
+pub fn refuse_stub(name: &[u8], input: &mut dyn BufRead) -> Result<(), Error> {
+    let Some(format) = format_named(name) else { return Ok(()) };
+    let bytes = input.fill_buf()?;
+    let head = &bytes[..bytes.len().min(HEAD_LEN)];
+    if is_cut(format, head) {
+        return Err(ErrorKind::EndsEarly.of(format.name()));
+    }
+    let zeros = head.iter().take_while(|&&byte| byte == 0).count();
+    let is_blank = match format {
+        Format::Tar => zeros >= tar::BLOCK_LEN && !skip_zeros(input)?,
+        _ => zeros == head.len(),
+    };
+    if is_blank { Err(BLANK.of(format.name())) } else { Ok(()) }
+}
+
+fn format_named(name: &[u8]) -> Option<Format> {
+    let ends_name = |suffix: &&str| {
         let start = name.len().saturating_sub(suffix.len());
         name[start..].eq_ignore_ascii_case(suffix.as_bytes())
     };
-    let head = &bytes[..bytes.len().min(HEAD_LEN)];
-    let zeros = head.iter().take_while(|&&byte| byte == 0).count();
-    let is_cut = |magic: &[u8]| head.len() < magic.len() && magic.starts_with(head);
-    for (format, _, magic) in STARTS.iter().filter(|(_, names, _)| names.iter().any(is_named)) {
-        if is_cut(magic) {
-            return Err(ErrorKind::EndsEarly.of(format.name()));
-        } else if zeros == head.len() {
-            return Err(BLANK.of(format.name()));
-        }
-    }
-    if !is_named(&".tar") {
-        Ok(())
-    } else if tar::is_cut_name(head) {
-        Err(ErrorKind::EndsEarly.of(Format::Tar.name()))
-    } else if (tar::BLOCK_LEN..head.len()).contains(&zeros) {
-        // Zeros alone are what an empty tar is.
-        Err(BLANK.of(Format::Tar.name()))
-    } else {
-        Ok(())
+    let (format, _) = SUFFIXES.iter().find(|(_, suffixes)| suffixes.iter().any(ends_name))?;
+    Some(*format)
+}
+
+/// Whether `head` ends before it can show that it is of `format`.
+fn is_cut(format: Format, head: &[u8]) -> bool {
+    let ends_within = |magic: &[u8]| head.len() < magic.len() && magic.starts_with(head);
+    match format {
+        Format::Tar => tar::is_cut_name(head),
+        Format::Zip => ends_within(b"PK\x03\x04"),
+        // pzstd starts with a skippable frame.
+        Format::Compressed(Codec::Zstd) if ends_within(b"P*M\x18") => true,
+        // Its magic number is a word, so the digit after it is needed too.
+        Format::Compressed(Codec::Bzip2) if head == Codec::Bzip2.magic() => true,
+        Format::Compressed(codec) => ends_within(codec.magic()),
+        Format::Unsupported(_) | Format::Binary(_) => false,
     }
 }

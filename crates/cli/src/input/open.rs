@@ -2,10 +2,7 @@
 
 use std::{fs::File, io};
 
-use utf8scan::parallel::fill_at;
-use utf8scan_archive::{
-    Buffer, Error, HEAD_LEN, Limit, Limits, Opened, Opener, Source, refuse_stub,
-};
+use utf8scan_archive::{Buffer, Error, Limit, Limits, Opened, Opener, Source, refuse_stub};
 
 use super::Input;
 use crate::stdio;
@@ -81,16 +78,8 @@ impl Input {
             true => opener.open_reader(file, buffer)?,
             false => opener.open(file, buffer)?,
         };
-        let name = self.name().path_bytes();
-        match &mut opened {
-            Opened::Plain(Source::Bytes(bytes)) => refuse_stub(name, bytes)?,
-            Opened::Plain(Source::Stream(stream)) => refuse_stub(name, stream.fill_buf()?)?,
-            Opened::Plain(Source::File { file, .. }) => {
-                let mut head = [0; HEAD_LEN];
-                let len = fill_at(file, &mut head, 0)?;
-                refuse_stub(name, &head[..len])?;
-            }
-            Opened::Binary(..) | Opened::Archive(_) => {}
+        if let Opened::Plain(source) = &mut opened {
+            refuse_stub(self.name().path_bytes(), &mut source.reader()?)?;
         }
         Ok(opened)
     }

@@ -50,7 +50,15 @@ fn an_archive_that_starts_with_zeros_is_a_failure() {
     let mut blanked = tar(&[("a", b"text")]);
     blanked[..512].fill(0);
     folder.write("f.tar", blanked).run("check f.tar").exits(2).says("it starts with zeros");
-    folder.write("empty.tar", [0; 10_240]).run("check empty.tar").exits(0);
+    for zeros in [4096, 10_240, 1 << 20] {
+        let mut bytes = vec![0; zeros];
+        folder.write("empty.tar", &bytes).run("check empty.tar").exits(0);
+        folder.write("outer", tar(&[("empty.tar", &bytes)])).run("check outer").exits(0);
+        bytes.extend(b"the rest of a member");
+        folder.write("f.tar", &bytes).run("check f.tar").exits(2).says("it starts with zeros");
+        folder.write("outer", tar(&[("f.tar", &bytes)]));
+        folder.run("check outer").exits(2).says("it starts with zeros");
+    }
     folder.write("f.txt", [0; 10_240]).run("check f.txt").exits(0);
 }
 
