@@ -31,19 +31,19 @@ pub enum Content<'a> {
 }
 
 /// Why a layer was left before its end.
-pub(crate) enum Stop {
+pub(crate) enum Unwind {
     Failed(Error),
     /// The visitor has seen enough.
     Break,
 }
 
-impl<E: Into<Error>> From<E> for Stop {
+impl<E: Into<Error>> From<E> for Unwind {
     fn from(error: E) -> Self {
         Self::Failed(error.into())
     }
 }
 
-type Outcome = Result<(), Stop>;
+type Outcome = Result<(), Unwind>;
 
 /// Shows a visitor the members of one input.
 ///
@@ -67,11 +67,11 @@ impl<'a> Walker<'a> {
     /// Runs the outermost layer, and reports what stopped it.
     pub(crate) fn run(mut self, walk: impl FnOnce(&mut Self) -> Outcome) -> ControlFlow<()> {
         let outcome = match walk(&mut self) {
-            Err(Stop::Failed(error)) => self.fail(&error, 0),
+            Err(Unwind::Failed(error)) => self.fail(&error, 0),
             outcome => outcome,
         };
         match outcome {
-            Err(Stop::Break) => ControlFlow::Break(()),
+            Err(Unwind::Break) => ControlFlow::Break(()),
             _ => ControlFlow::Continue(()),
         }
     }
@@ -116,8 +116,8 @@ impl<'a> Walker<'a> {
         let level = self.names.len();
         let outcome = self.contents(input, depth);
         match &outcome {
-            Err(Stop::Break) => {}
-            Err(Stop::Failed(error)) if error.limit().is_some() => {}
+            Err(Unwind::Break) => {}
+            Err(Unwind::Failed(error)) if error.limit().is_some() => {}
             _ => drain(input)?,
         }
         self.settle(outcome, level)
@@ -154,7 +154,7 @@ impl<'a> Walker<'a> {
             });
             match outcome {
                 // The members after it have shares of their own.
-                Err(Stop::Failed(error)) if depth == 1 => self.fail(&error, level + 1)?,
+                Err(Unwind::Failed(error)) if depth == 1 => self.fail(&error, level + 1)?,
                 outcome => self.settle(outcome, level + 1)?,
             }
             self.names.truncate(level);
@@ -165,7 +165,7 @@ impl<'a> Walker<'a> {
     /// Reports a failure and goes on with `level` names, unless it ends the whole input.
     fn settle(&mut self, outcome: Outcome, level: usize) -> Outcome {
         match outcome {
-            Err(Stop::Failed(error)) if error.limit() != Some(Limit::Expansion) => {
+            Err(Unwind::Failed(error)) if error.limit() != Some(Limit::Expansion) => {
                 self.fail(&error, level)?;
             }
             outcome => outcome?,
@@ -182,7 +182,7 @@ impl<'a> Walker<'a> {
     fn show<'m>(&'m mut self, content: Content<'m>) -> Outcome {
         match (self.visitor)(Member { names: &self.names, content }) {
             ControlFlow::Continue(()) => Ok(()),
-            ControlFlow::Break(()) => Err(Stop::Break),
+            ControlFlow::Break(()) => Err(Unwind::Break),
         }
     }
 }

@@ -28,6 +28,9 @@ pub use profile::ProfileArgs;
 pub use status::Status;
 pub use threads::Threads;
 
+/// UTF-8's byte order mark.
+const BOM: &[u8] = "\u{FEFF}".as_bytes();
+
 /// Checks that text is UTF-8, says what it is instead, and fixes it.
 #[derive(Parser)]
 #[command(name = "utf8scan", version, after_help = Status::HELP)]

@@ -94,8 +94,7 @@ impl Source<'_> {
         let is_last = filled < buffer.len();
         let ends_early = is_last && start + (filled as u64) < self.len.max(offset);
         if ends_early && !(index == 0 && self.overstates_len()?) {
-            let message = "the file shrank while it was being read";
-            return Err(io::Error::new(io::ErrorKind::UnexpectedEof, message));
+            return Err(shrank());
         }
         let (before, bytes) = buffer[..filled].split_at(behind);
         Ok(Chunk { offset, bytes, before, is_last })
@@ -105,6 +104,15 @@ impl Source<'_> {
     fn overstates_len(&self) -> io::Result<bool> {
         Ok(self.len < self.chunk_len as u64 && self.file.metadata()?.len() == self.len)
     }
+}
+
+/// The error for a file that ends sooner than it did, for callers that read one more than once.
+///
+/// ```
+/// assert_eq!(utf8scan_parallel::shrank().kind(), std::io::ErrorKind::UnexpectedEof);
+/// ```
+pub fn shrank() -> io::Error {
+    io::Error::new(io::ErrorKind::UnexpectedEof, "the file shrank while it was being read")
 }
 
 /// Reads until `buffer` is full or the file ends, and returns how much it read.

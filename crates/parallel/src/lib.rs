@@ -11,5 +11,5 @@ mod validate;
 
 pub use chunker::{Chunk, Chunker};
 #[cfg(any(unix, windows))]
-pub use file::fill_at;
+pub use file::{fill_at, shrank};
 pub use validate::from_utf8;

@@ -23,8 +23,8 @@ impl Kind {
             Self::IllFormed(kind) => kind.name(),
             Self::Profile(..) => "profile",
             Self::Bom => "bom",
-            Self::Wide(Encoding::UTF_32LE | Encoding::UTF_32BE) => "utf-32",
-            Self::Wide(_) => "utf-16",
+            Self::Wide(encoding) if encoding.is_utf16() => "utf-16",
+            Self::Wide(_) => "utf-32",
         }
     }
 }
@@ -63,6 +63,11 @@ impl<'a> Finding<'a> {
     pub fn after(&self) -> &'a [u8] {
         let after = &self.onward[self.len..self.onward.len().min(self.len + CONTEXT)];
         memchr::memchr(b'\n', after).map_or(after, |end| &after[..=end])
+    }
+
+    /// The guess, which is told only with a text's first finding.
+    pub fn new_guess(&self) -> Option<Guess> {
+        self.guess.filter(|_| self.is_first)
     }
 
     /// Whether the line starts before [`before`](Self::before) does.

@@ -51,7 +51,8 @@ pub struct Judge<'a, F> {
     wide_head: Option<Vec<u8>>,
 }
 
-enum Stop {
+/// Why a scan ends before its bytes do.
+enum EarlyEnd {
     Done,
     /// The fault at this offset needs more of the text after it.
     Starved(u64),
@@ -102,8 +103,8 @@ impl<'a, F: Findings> Judge<'a, F> {
         let chunk = view.chunk(self.judged, view.get(self.judged..end), is_last);
         self.judged = match self.rules.faults(chunk, |fault| self.report(view, fault)) {
             Ok(()) => end,
-            Err(Stop::Starved(offset)) => offset,
-            Err(Stop::Done) => return Break(()),
+            Err(EarlyEnd::Starved(offset)) => offset,
+            Err(EarlyEnd::Done) => return Break(()),
         };
         if !is_last {
             self.count_lines(view, self.judged);
@@ -125,10 +126,14 @@ impl<'a, F: Findings> Judge<'a, F> {
     }
 
     #[inline]
-    fn report(&mut self, view: View<'_>, Fault { kind, offset, len }: Fault) -> Result<(), Stop> {
+    fn report(
+        &mut self,
+        view: View<'_>,
+        Fault { kind, offset, len }: Fault,
+    ) -> Result<(), EarlyEnd> {
         if self.wanted == Wanted::Verdict {
             self.reject();
-            return Err(Stop::Done);
+            return Err(EarlyEnd::Done);
         }
         if offset < self.reported {
             return Ok(());
@@ -141,7 +146,7 @@ impl<'a, F: Findings> Judge<'a, F> {
             false => onward.len() >= len + CONTEXT || onward[len..].contains(&b'\n'),
         };
         if !has_enough && !view.is_final {
-            return Err(Stop::Starved(offset));
+            return Err(EarlyEnd::Starved(offset));
         }
         if needs_guess {
             self.guess = Guess::around(view, offset);
@@ -156,7 +161,7 @@ impl<'a, F: Findings> Judge<'a, F> {
         let finding = Finding { kind, offset, line, column, before, onward, len, guess, is_first };
         match self.findings.add(&finding) {
             Continue(()) if self.wanted == Wanted::All => Ok(()),
-            _ => Err(Stop::Done),
+            _ => Err(EarlyEnd::Done),
         }
     }
 

@@ -102,7 +102,12 @@ pub fn run(args: &Args) -> Status {
             _ => Wanted::First,
         },
         style: Style::new(format),
-        list_valid: (!args.quiet && (args.list || args.invert)).then_some(args.invert),
+        listed: match args {
+            _ if args.quiet => Listed::None,
+            _ if args.invert => Listed::Valid,
+            _ if args.list => Listed::Invalid,
+            _ => Listed::None,
+        },
     };
     let mut report = Report::new(format);
     args.sources.read(&check, &mut report);
@@ -114,8 +119,15 @@ struct Check {
     rules: Rules,
     wanted: Wanted,
     style: Style,
-    /// If names are listed, whether those of the valid files or of the others.
-    list_valid: Option<bool>,
+    listed: Listed,
+}
+
+/// The files whose bare names are printed.
+#[derive(Clone, Copy)]
+enum Listed {
+    None,
+    Valid,
+    Invalid,
 }
 
 impl Visitor for Check {
@@ -136,9 +148,9 @@ impl Visitor for Check {
         // A text that was not read to its end is invalid or unknown, but never valid.
         if !is_valid || outcome.is_ok() {
             report.tally().count(len, is_valid);
-            match (self.list_valid, is_valid) {
-                (Some(true), true) => report.vouch_for(name),
-                (Some(false), false) => report.line(name),
+            match self.listed {
+                Listed::Valid if is_valid => report.vouch_for(name),
+                Listed::Invalid if !is_valid => report.line(name),
                 _ => {}
             }
         }

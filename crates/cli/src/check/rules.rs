@@ -4,8 +4,7 @@ use memchr::memmem;
 use utf8scan::{Piece, Scanner, parallel::Chunk};
 
 use super::finding::Kind;
-
-const BOM: &[u8] = "\u{FEFF}".as_bytes();
+use crate::BOM;
 
 pub struct Rules {
     pub scanner: Scanner,

@@ -6,7 +6,7 @@ use std::{
     ops::{ControlFlow, Range},
 };
 
-use utf8scan::parallel::{Chunk, Chunker, fill_at};
+use utf8scan::parallel::{Chunk, Chunker, fill_at, shrank};
 
 use crate::{Threads, report::Progress};
 
@@ -69,10 +69,6 @@ impl<'a> LargeFile<'a> {
         }
         if offset < self.meter.len { Err(shrank()) } else { Ok(()) }
     }
-}
-
-pub(crate) fn shrank() -> io::Error {
-    io::Error::new(io::ErrorKind::UnexpectedEof, "the file shrank while it was being read")
 }
 
 /// Tells the progress bar of each byte of a file once, however often it is read.

@@ -15,7 +15,6 @@ use std::{
 pub use content::Content;
 pub(crate) use content::spill_failure;
 pub use large::LargeFile;
-pub(crate) use large::shrank;
 pub use name::Name;
 pub use open::{LimitArgs, describe};
 pub use sources::{Sources, Text, Visitor};

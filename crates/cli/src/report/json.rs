@@ -38,6 +38,7 @@ impl Formatter for Printable {
     ) -> io::Result<()> {
         let mut written = 0;
         for (at, c) in text.char_indices().filter(|&(_, c)| escape::is_unprintable(c)) {
+            // None of them is beyond U+FFFF, where JSON needs a pair of escapes.
             write!(out, "{}\\u{:04x}", &text[written..at], u32::from(c))?;
             written = at + c.len_utf8();
         }

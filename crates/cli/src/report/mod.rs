@@ -157,14 +157,16 @@ impl<'a> Report<'a> {
             self.record(&tally);
         }
         if !self.format.quiet {
-            let mut line = format!("{files} file{} {done}", if files == 1 { "" } else { "s" });
-            for (count, what) in [(invalid, faulty), (skipped, "skipped"), (failed, "failed")] {
-                if count > 0 {
-                    line += &format!(", {count} {what}");
-                }
-            }
-            self.note(line);
+            let first = format!("{files} file{} {done}", if files == 1 { "" } else { "s" });
+            self.counts(first, &[(invalid, faulty), (skipped, "skipped"), (failed, "failed")]);
         }
+    }
+
+    /// Prints a closing line: `first`, and those of the `others` that are not 0.
+    pub fn counts(&mut self, first: impl Display, others: &[(u64, &str)]) {
+        let shown = others.iter().filter(|&&(count, _)| count > 0);
+        let rest: String = shown.map(|(count, what)| format!(", {count} {what}")).collect();
+        self.note(format_args!("{first}{rest}"));
     }
 
     /// Hands on what is waiting.

@@ -6,7 +6,7 @@ use std::{
     path::PathBuf,
     sync::{
         Arc, Mutex, MutexGuard, Once, PoisonError,
-        atomic::{AtomicU64, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
     thread,
     time::Duration,
@@ -50,7 +50,7 @@ struct Scan {
     opener: Opener,
     plain_bytes: AtomicU64,
     started: Once,
-    over: Once,
+    is_over: AtomicBool,
 }
 
 impl Progress {
@@ -66,7 +66,7 @@ impl Progress {
                 opener: opener.clone(),
                 plain_bytes: AtomicU64::new(0),
                 started: Once::new(),
-                over: Once::new(),
+                is_over: AtomicBool::new(false),
             })
         }))
     }
@@ -94,7 +94,7 @@ impl Progress {
 impl Drop for Progress {
     fn drop(&mut self) {
         let Some(scan) = &self.0 else { return };
-        scan.over.call_once(|| ());
+        scan.is_over.store(true, Relaxed);
         if let Some(bar) = bar().take() {
             bar.finish_and_clear();
         }
@@ -127,7 +127,7 @@ impl Scan {
     /// Changes the bar, unless the scan is over.
     fn update(&self, change: impl FnOnce(&ProgressBar)) -> bool {
         let mut bar = bar();
-        let going = !self.over.is_completed();
+        let going = !self.is_over.load(Relaxed);
         if going {
             change(bar.get_or_insert_with(|| {
                 let bar = ProgressBar::hidden().with_style(style(WITHOUT_TOTAL));

@@ -12,7 +12,7 @@ use utf8scan_archive::Buffer;
 use super::Stop;
 use super::writer::{Original, Output, Target, watch_interrupts};
 use crate::input::{self, Content, Entry, Filter, Input, Name};
-use crate::report::{Format, Report};
+use crate::report::{Format, Report, Tally};
 use crate::{Status, Threads};
 
 /// What a verb does to one input.
@@ -144,20 +144,15 @@ pub fn for_each(
             }
         },
     });
-    let tally = *report.tally();
-    let counts = [
-        (listed.into_inner(), counted_as),
-        (fine.into_inner(), "fine"),
-        (refused.into_inner(), "refused"),
-        (tally.failed, "failed"),
-        (tally.skipped, "skipped"),
-    ];
-    if counts[..4].iter().all(|&(count, _)| count == 0) {
+    let [listed, fine, refused] = [listed, fine, refused].map(AtomicU64::into_inner);
+    let Tally { failed, skipped, .. } = *report.tally();
+    if listed + fine + refused + failed == 0 {
         report.failure(Name::of(&inputs.paths[0]), "no text file was found");
     } else {
-        let shown = counts.iter().enumerate().filter(|&(at, &(count, _))| at == 0 || count > 0);
-        let shown: Vec<_> = shown.map(|(_, (count, what))| format!("{count} {what}")).collect();
-        report.note(shown.join(", "));
+        report.counts(
+            format_args!("{listed} {counted_as}"),
+            &[(fine, "fine"), (refused, "refused"), (failed, "failed"), (skipped, "skipped")],
+        );
     }
     report.finish()
 }

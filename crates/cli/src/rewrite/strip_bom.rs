@@ -6,10 +6,8 @@ use utf8scan_archive::{Format, sniff};
 
 use super::files::{self, Inputs};
 use super::{Fix, Mode, Stop, transform};
-use crate::Status;
 use crate::input::Content;
-
-const BOM: &[u8] = "\u{FEFF}".as_bytes();
+use crate::{BOM, Status};
 
 /// The arguments of `strip-bom`.
 #[derive(clap::Args)]

@@ -88,8 +88,8 @@ impl fmt::Display for Hint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const CUT: &str = "a character cut at the end of the line";
         match self {
-            Self::Bom(Encoding::UTF_32LE | Encoding::UTF_32BE) => f.write_str("a UTF-32 BOM"),
-            Self::Bom(_) => f.write_str("a UTF-16 BOM"),
+            Self::Bom(encoding) if encoding.is_utf16() => f.write_str("a UTF-16 BOM"),
+            Self::Bom(_) => f.write_str("a UTF-32 BOM"),
             Self::Cesu8(character) => write!(f, "a CESU-8 pair for \"{character}\""),
             Self::JavaNul => f.write_str("C0 80, Java's form of NUL"),
             Self::OldForm(len) => write!(f, "an old {len}-byte form"),

@@ -36,7 +36,7 @@ pub fn push_rest(out: &mut Vec<u8>, finding: &Finding<'_>) {
     }
     let encoding = match finding.kind {
         Kind::Wide(encoding) => Some(encoding),
-        _ => finding.guess.filter(|_| finding.is_first).map(|guess| guess.encoding),
+        _ => finding.new_guess().map(|guess| guess.encoding),
     };
     if let Some(encoding) = encoding {
         push_word(out, r#","encoding":""#, encoding.name());

@@ -33,7 +33,7 @@ pub fn push_rest(out: &mut Vec<u8>, finding: &Finding<'_>, palette: &Palette) {
         Kind::Bom => push(out, format_args!("{} is a byte order mark", hex(finding.bytes()))),
         Kind::Wide(encoding) => {
             let nuls =
-                if finding.len == 2 { "every other byte is" } else { "three bytes in four are" };
+                if encoding.is_utf16() { "every other byte is" } else { "three bytes in four are" };
             push(out, format_args!("{nuls} NUL: the text is {encoding} without a BOM"));
         }
     }
@@ -41,7 +41,7 @@ pub fn push_rest(out: &mut Vec<u8>, finding: &Finding<'_>, palette: &Palette) {
     if let Some(hint) = &hint {
         push(out, format_args!(" ({hint}?)"));
     }
-    if let Some(guess) = finding.guess.filter(|_| finding.is_first) {
+    if let Some(guess) = finding.new_guess() {
         let is_said =
             guess.encoding == Encoding::WINDOWS_1252 && hint.is_some_and(Hint::names_windows_1252);
         if !is_said {

@@ -46,20 +46,26 @@ pub fn decode(
     let flow = content.in_chunks(
         |chunk| Part::of(chunk, skip, encoding),
         |Part { before, middle, after, is_last }| {
-            emit(Decoded::new(&mut ends, &before.1, before.0, false))?;
+            emit(Decoded::new(&mut ends, &before.bytes, before.offset, false))?;
             emit(middle)?;
-            emit(Decoded::new(&mut ends, &after.1, after.0, is_last))
+            emit(Decoded::new(&mut ends, &after.bytes, after.offset, is_last))
         },
     );
     flow.map_err(Stop::Read)?.break_value().unwrap_or(Ok(Ok(())))
 }
 
-/// A chunk with its middle decoded. The ends come with their offsets.
+/// A chunk with its middle decoded.
 struct Part {
-    before: (u64, Vec<u8>),
+    before: End,
     middle: Decoded,
-    after: (u64, Vec<u8>),
+    after: End,
     is_last: bool,
+}
+
+/// Bytes that may hold part of a character of the neighbouring chunk.
+struct End {
+    offset: u64,
+    bytes: Vec<u8>,
 }
 
 impl Part {
@@ -70,9 +76,9 @@ impl Part {
         let in_text = offset.saturating_sub(skip as u64);
         let Range { start, end } = whole_characters(encoding, in_text, bytes);
         Self {
-            before: (offset, bytes[..start].to_vec()),
+            before: End { offset, bytes: bytes[..start].to_vec() },
             middle: Decoded::alone(encoding, &bytes[start..end], offset + start as u64),
-            after: (offset + end as u64, bytes[end..].to_vec()),
+            after: End { offset: offset + end as u64, bytes: bytes[end..].to_vec() },
             is_last: chunk.is_last,
         }
     }

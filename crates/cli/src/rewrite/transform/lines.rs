@@ -74,14 +74,22 @@ impl Sorter<'_> {
         scanned: u64,
         bytes: &[u8],
     ) -> Result<Option<usize>, Stop> {
+        enum Halt {
+            BadAt(usize),
+            Failed(Stop),
+        }
         let pushed = scanner.push(bytes, |piece| match piece {
-            Piece::Valid(valid) => self.pass(valid).map_err(Err),
+            Piece::Valid(valid) => self.pass(valid).map_err(Halt::Failed),
             Piece::Invalid(finding) => match finding.offset().checked_sub(scanned) {
-                Some(at) => Err(Ok(at as usize)),
-                None => self.take_bad(finding.bytes()).map_err(Err),
+                Some(at) => Err(Halt::BadAt(at as usize)),
+                None => self.take_bad(finding.bytes()).map_err(Halt::Failed),
             },
         });
-        pushed.err().transpose()
+        match pushed {
+            Ok(()) => Ok(None),
+            Err(Halt::BadAt(at)) => Ok(Some(at)),
+            Err(Halt::Failed(stop)) => Err(stop),
+        }
     }
 
     /// Takes the whole lines that `bytes` start with, for as long as each has an error near its

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io;
 
 use same_file::Handle;
+use utf8scan::parallel::shrank;
 
 use super::Target;
-use crate::input::shrank;
 
 /// An input as it was before it was read.
 pub struct Original {
