@@ -1,9 +1,12 @@
 //! What happens to a character that a boundary cuts.
 //!
 //! A byte that is no continuation starts a sequence whatever came before it. So the few bytes in
-//! front of a boundary say all there is to know about it: [`cut_len`] reads them. A stream keeps
-//! the cut bytes in a [`Carry`] until the next fragment comes, and a parallel worker looks back at
-//! them. Both then validate stretches that no character crosses.
+//! front of a boundary say all there is to know about it: [`cut_len`] reads them. A stream carries
+//! them to its next fragment, and a parallel worker looks back at them. Both then validate
+//! stretches that no character crosses.
+//!
+//! Where those bytes have been validated already, the lead's bits alone say as much, and a
+//! [`Tail`] reads them in fewer steps.
 
 use core::hint::select_unpredictable;
 

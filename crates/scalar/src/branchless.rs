@@ -59,7 +59,7 @@ pub fn measure([first, second, third, fourth]: [u8; 4]) -> (usize, bool) {
     (len, len == wanted)
 }
 
-/// The error that starts at `at` in `bytes`, if one does.
+/// The error that starts at `at` in `bytes`, if one does. Panics if `at` is past the end.
 ///
 /// ```
 /// use utf8scan_scalar::{ErrorKind, branchless::error_at};
@@ -68,6 +68,7 @@ pub fn measure([first, second, third, fourth]: [u8; 4]) -> (usize, bool) {
 /// ```
 #[inline]
 pub fn error_at(bytes: &[u8], at: usize) -> Option<Error> {
+    assert!(at <= bytes.len());
     let window = (word_at(bytes, at) as u32).to_le_bytes();
     let (len, is_character) = measure(window);
     let kind = error_kind(window[0], window[1]);

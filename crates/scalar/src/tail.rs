@@ -65,6 +65,8 @@ impl Tail {
 
     /// How many bytes have come from the first such lead on, or 0 if there is none.
     ///
+    /// It judges nothing. For bytes not yet validated, see [`crate::boundary::cut_len`].
+    ///
     /// ```
     /// # use utf8scan_scalar::Tail;
     /// assert_eq!(Tail::START.followed_by(b"a\xE6\xB0").open_len(), 2);

@@ -46,5 +46,8 @@ pub(crate) use table;
 /// Whether `byte` has the bits of a lead, and yet starts no character.
 #[inline(always)]
 pub(crate) const fn is_false_lead(byte: u8) -> bool {
-    matches!(byte, 0xC0..=0xC1 | 0xF5..)
+    // Comparing would branch on whether it is a lead at all, which is a toss-up.
+    const IS_FALSE: [u8; 256] =
+        table!(|byte| (byte >= first_lead(2) && second_bytes(byte).is_none()) as u8);
+    IS_FALSE[byte as usize] != 0
 }

@@ -185,13 +185,13 @@ impl Validator {
                     error.kind(),
                 );
             }
-            _ => self.push_by_reference(&fragment[suspect..]),
+            _ => self.push_in_parts(&fragment[suspect..]),
         }
     }
 
-    /// For an error in a cut character, and for a suspect that is not exact.
+    /// Takes the seam and the rest apart: for a cut character, or a suspect that is not exact.
     #[cold]
-    fn push_by_reference(&mut self, fragment: &[u8]) {
+    fn push_in_parts(&mut self, fragment: &[u8]) {
         self.advance(fragment);
     }
 

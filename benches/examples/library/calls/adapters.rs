@@ -12,13 +12,7 @@ pub(super) const JOBS: &[Job] = &[
     Job {
         name: "io::Reader",
         ours: |bytes| black_box(io::read_to_string(Reader::new(source(bytes)))).is_ok().into(),
-        rivals: &[|bytes| {
-            let mut all = Vec::new();
-            Read::read_to_end(&mut source(bytes), &mut all).expect("a slice can be read");
-            black_box(String::from_utf8(all).map_err(|error| invalid(error.utf8_error())))
-                .is_ok()
-                .into()
-        }],
+        rivals: &[|bytes| by_std(read_all(bytes)), |bytes| by_simdutf8(read_all(bytes))],
     },
     Job {
         name: "AsyncRead",
@@ -27,11 +21,7 @@ pub(super) const JOBS: &[Job] = &[
             let read = now(AsyncReadExt::read_to_end(&mut Reader::new(&bytes[..]), &mut all));
             black_box((read, all)).0.is_ok().into()
         },
-        rivals: &[|bytes| {
-            let mut all = Vec::new();
-            now(AsyncReadExt::read_to_end(&mut &bytes[..], &mut all)).expect("a slice can be read");
-            black_box((str::from_utf8(&all).map(drop).map_err(invalid), all)).0.is_ok().into()
-        }],
+        rivals: &[|bytes| by_std(poll_all(bytes)), |bytes| by_simdutf8(poll_all(bytes))],
     },
     Job {
         name: "io::Writer",
@@ -50,6 +40,26 @@ pub(super) const JOBS: &[Job] = &[
         }],
     },
 ];
+
+fn read_all(bytes: &[u8]) -> Vec<u8> {
+    let mut all = Vec::new();
+    Read::read_to_end(&mut source(bytes), &mut all).expect("a slice can be read");
+    all
+}
+
+fn poll_all(mut bytes: &[u8]) -> Vec<u8> {
+    let mut all = Vec::new();
+    now(AsyncReadExt::read_to_end(&mut bytes, &mut all)).expect("a slice can be read");
+    all
+}
+
+fn by_std(all: Vec<u8>) -> usize {
+    black_box(str::from_utf8(&all).map_err(invalid)).is_ok().into()
+}
+
+fn by_simdutf8(all: Vec<u8>) -> usize {
+    black_box(simdutf8::compat::from_utf8(&all).map_err(invalid)).is_ok().into()
+}
 
 /// A reader that does not tell its length, as a socket does not.
 fn source(bytes: &[u8]) -> impl Read {

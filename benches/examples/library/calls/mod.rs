@@ -1,6 +1,7 @@
 //! Each call of the library beside its nearest rivals, by length of input and kind of damage.
 
 mod adapters;
+mod rivals;
 mod slices;
 mod streams;
 
@@ -91,12 +92,4 @@ fn race(bench: &Bench, inputs: Vec<Vec<u8>>, job: &Job) -> Cell {
     let rivals = Vec::from_iter(job.rivals.iter().map(|&rival| move || total(rival) == expected));
     let rivals = Vec::from_iter(rivals.iter().map(|rival| rival as Contender<'_>));
     bench.race(count, &|| total(job.ours) == expected, &rivals)
-}
-
-fn std_prefix(bytes: &[u8]) -> usize {
-    str::from_utf8(bytes).map_or_else(|error| error.valid_up_to(), str::len)
-}
-
-fn simdutf8_prefix(bytes: &[u8]) -> usize {
-    simdutf8::compat::from_utf8(bytes).map_or_else(|error| error.valid_up_to(), str::len)
 }

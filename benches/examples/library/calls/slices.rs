@@ -1,34 +1,23 @@
 //! The calls that take all of their input at once.
 
-use super::{Call, Job, simdutf8_prefix, std_prefix};
+use super::rivals::{ERROR_COUNTERS, VALIDATORS, simdutf8_prefix, std_prefix};
+use super::{Call, Job};
 use bytes::Bytes;
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::UTF_8;
 use std::hint::black_box;
 use std::mem;
 use utf8scan::profile::{Loose, Rule};
 use utf8scan::{Profile, Utf8Bytes};
 use utf8scan_scalar::Grammar;
 
-/// The ways that others have to the length of the valid prefix.
-const VALIDATORS: &[Call] = &[
-    |bytes| std_prefix(bytes),
-    |bytes| simdutf8_prefix(bytes),
-    |bytes| Encoding::utf8_valid_up_to(bytes),
+const VERDICTS: &[Call] = &[
+    |bytes| str::from_utf8(bytes).is_ok().into(),
+    |bytes| simdutf8::basic::from_utf8(bytes).is_ok().into(),
+    |bytes| simdutf8::compat::from_utf8(bytes).is_ok().into(),
 ];
 
-const ERROR_COUNTERS: &[Call] =
-    &[|bytes| bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count()];
-
 pub(super) const JOBS: &[Job] = &[
-    Job {
-        name: "is_valid",
-        ours: |bytes| utf8scan::is_valid(bytes).into(),
-        rivals: &[
-            |bytes| str::from_utf8(bytes).is_ok().into(),
-            |bytes| simdutf8::basic::from_utf8(bytes).is_ok().into(),
-            |bytes| simdutf8::compat::from_utf8(bytes).is_ok().into(),
-        ],
-    },
+    Job { name: "is_valid", ours: |bytes| utf8scan::is_valid(bytes).into(), rivals: VERDICTS },
     Job { name: "from_utf8", ours: |bytes| prefix(utf8scan::from_utf8(bytes)), rivals: VALIDATORS },
     Job {
         name: "from_utf8_mut",
@@ -48,12 +37,7 @@ pub(super) const JOBS: &[Job] = &[
             *bytes = text.map_or_else(|error| error.into_bytes(), String::into_bytes);
             is_text.into()
         },
-        rivals: &[|bytes| {
-            let text = String::from_utf8(mem::take(bytes));
-            let is_text = text.is_ok();
-            *bytes = text.map_or_else(|error| error.into_bytes(), String::into_bytes);
-            is_text.into()
-        }],
+        rivals: VERDICTS,
     },
     Job {
         name: "Utf8Bytes",
@@ -86,7 +70,7 @@ pub(super) const JOBS: &[Job] = &[
     Job {
         name: "columns::validate",
         ours: |bytes| utf8scan::columns::validate(bytes, &[0, bytes.len() as i64]).is_ok().into(),
-        rivals: &[|bytes| str::from_utf8(bytes).is_ok().into()],
+        rivals: VERDICTS,
     },
     Job {
         name: "postgres profile",

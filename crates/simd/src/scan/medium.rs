@@ -31,11 +31,11 @@ pub(super) fn first_suspect<K: Kernel>(
     }
     // This is the group that failed, or else the last, which overlaps so that it is whole.
     let start = bytes.len() - (rest.len() - CONTEXT).max(group);
-    let (before, group) = (edges.before.followed_by(&bytes[..start]), &bytes[start..][..group]);
-    if rest.len() <= CONTEXT + group.len() && passes_after(kernel, before, group) {
+    let (before, blocks) = (edges.before.followed_by(&bytes[..start]), &bytes[start..][..group]);
+    if rest.len() <= CONTEXT + group && passes_after(kernel, before, blocks) {
         return edges.bad_end(bytes);
     }
-    Some(start + locate(kernel, before, group))
+    Some(start + locate(kernel, before, blocks))
 }
 
 /// Whether a group passes whose context is `before`.
@@ -79,6 +79,7 @@ fn can_skip<K: Kernel>(kernel: K, group: &[u8]) -> bool {
 /// The first suspect in a group that failed. Going backwards needs no branch to stop.
 #[inline(always)]
 fn locate<K: Kernel>(kernel: K, before: Tail, group: &[u8]) -> usize {
+    // How many positions are good from the start of the block at hand.
     let mut good = 0;
     for block in (0..group.len() / BLOCK).rev() {
         let (earlier, rest) = group.split_at(block * BLOCK);

@@ -3,8 +3,6 @@
 use core::ops::RangeInclusive;
 use std::io::{self, Write};
 
-use utf8scan_scalar::{Grammar, boundary::cut_len};
-
 use super::CHAR_LEN;
 use crate::trusted::{BLOCK_LEN, valid_prefix};
 use crate::{Backend, Validator};
@@ -99,17 +97,16 @@ impl<W: Write> Writer<W> {
         let buf = &buf[..buf.len().min(self.reach)];
         let text = valid_prefix(Backend::best(), buf).0.as_bytes();
         if text.is_empty() {
+            // An error comes first, or else no more than the start of a character.
             self.validator.push_suspect(buf, 0);
             self.validator.status()?;
             return Ok(buf.len());
         }
         let len = self.inner.write(text)?;
-        let mut reach = 2 * self.reach;
-        if len < text.len() {
-            (self.sent, reach) = (cut_len(&text[..len], Grammar::Rfc3629), 2 * len);
-        }
-        self.reach = reach.clamp(*REACH.start(), *REACH.end());
         self.validator.accept(&text[..len]);
+        self.sent = self.validator.held().len();
+        let reach = if len < text.len() { len } else { self.reach };
+        self.reach = (2 * reach).clamp(*REACH.start(), *REACH.end());
         Ok(len)
     }
 

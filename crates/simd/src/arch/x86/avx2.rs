@@ -6,8 +6,12 @@ use crate::vector::search::Nibbles;
 use crate::vector::{Simd, padded};
 use core::arch::x86_64::*;
 
-super::kernel! {
-    struct Avx2;
+/// Proof that this CPU has the features below. Only calls through a supported entry make one.
+#[derive(Clone, Copy)]
+struct Avx2(());
+
+super::entry_points! {
+    token: Avx2,
     name: "avx2",
     features: "avx2,bmi1,bmi2,lzcnt,popcnt",
     is_supported: (super::sse4::ENTRY.is_supported)()

@@ -7,8 +7,12 @@ use crate::vector::pairs::{OBJECTIONS, PairVerdict, Pairs, class};
 use crate::vector::search::Nibbles;
 use core::arch::x86_64::*;
 
-super::kernel! {
-    struct Avx512;
+/// Proof that this CPU has the features below. Only calls through a supported entry make one.
+#[derive(Clone, Copy)]
+struct Avx512(());
+
+super::entry_points! {
+    token: Avx512,
     name: "avx512",
     features: "avx512f,avx512bw,avx512vbmi,bmi1,bmi2,lzcnt,popcnt",
     is_supported: (super::avx2::ENTRY.is_supported)()

@@ -23,13 +23,11 @@ macro_rules! cpu_has {
 }
 use cpu_has;
 
-/// Declares a kernel's `ENTRY`, its token type, and `with_features` for its `Cpu::call`.
-macro_rules! kernel {
-    (struct $token:ident; name: $name:literal, features: $features:literal, is_supported: $is_supported:expr,) => {
-        /// Proof that this CPU has the features. Only calls through a supported entry make one.
-        #[derive(Clone, Copy)]
-        struct $token(());
-
+/// Declares a kernel's `ENTRY`, and the `with_features` of its `Cpu::call`.
+///
+/// An attribute takes only a literal, so this is the one way to name the features once.
+macro_rules! entry_points {
+    (token: $token:ident, name: $name:literal, features: $features:literal, is_supported: $is_supported:expr,) => {
         pub(crate) const ENTRY: crate::backend::Entry = {
             use crate::{ByteClass, backend::Entry, edges::Edges, scan, vector::search};
 
@@ -66,7 +64,7 @@ macro_rules! kernel {
         }
     };
 }
-use kernel;
+use entry_points;
 
 /// [`crate::kernel::Cpu::mark_non_ascii`], from a `pack` that narrows 16-bit lanes with signed saturation.
 ///

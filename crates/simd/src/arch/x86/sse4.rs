@@ -6,8 +6,12 @@ use crate::vector::search::Nibbles;
 use crate::vector::{Simd, padded};
 use core::arch::x86_64::*;
 
-super::kernel! {
-    struct Sse4;
+/// Proof that this CPU has the features below. Only calls through a supported entry make one.
+#[derive(Clone, Copy)]
+struct Sse4(());
+
+super::entry_points! {
+    token: Sse4,
     name: "sse4",
     features: "ssse3,sse4.1",
     is_supported: super::cpu_has!("sse3", "ssse3", "sse4.1"),
