@@ -9,11 +9,11 @@ const SEGMENT: usize = 1460;
 
 pub fn print(bench: &Bench) {
     let jobs = ["16 KiB, against one-shot", "1,460 B, against simdutf8", "64 B, against simdutf8"];
+    // A Zen 5 prefetches further in a process's first milliseconds, which flatters fragments.
+    against_one_shot(bench, bench.samples[0].text.as_bytes());
     bench.print("Validator by fragment length: GB/s (ratio)", jobs, |text| {
-        let bytes = text.as_bytes();
-        let one_shot = || utf8scan::from_utf8(black_box(bytes)).is_ok();
         [
-            bench.race(bytes.len(), &|| stream(bytes, 16 << 10), &[&one_shot]),
+            against_one_shot(bench, text.as_bytes()),
             against_simdutf8(bench, text, SEGMENT),
             against_simdutf8(bench, text, 64),
         ]
@@ -26,6 +26,11 @@ fn stream(bytes: &[u8], fragment_len: usize) -> bool {
         .chunks(black_box(fragment_len))
         .all(|fragment| validator.push(fragment).is_ok())
         && validator.finish().is_ok()
+}
+
+fn against_one_shot(bench: &Bench, bytes: &[u8]) -> Cell {
+    let one_shot = || utf8scan::from_utf8(black_box(bytes)).is_ok();
+    bench.race(bytes.len(), &|| stream(bytes, 16 << 10), &[&one_shot])
 }
 
 /// simdutf8 has no safe stream, so it has the easier job: its fragments cut no character.

@@ -1,6 +1,6 @@
 //! The loop that carries out each plan.
 
-use super::stretch::{FAR, Stretch};
+use super::stretch::{FAR, STRETCH, Stretch};
 use crate::kernel::{ANY_WIDTH, CONTEXT, Check, Kernel};
 use utf8scan_scalar::Tail;
 
@@ -26,11 +26,12 @@ pub(super) fn check_run<K: Kernel, const WIDTH: usize, const AHEAD: usize>(
     bytes: &[u8],
     mut at: usize,
     stop: usize,
+    stretch_len: usize,
 ) -> usize {
     let mut check = kernel.check::<WIDTH>();
     check.go_on_from(Tail::START.followed_by(&bytes[at - CONTEXT..at]));
     while at < stop {
-        let stretch = Stretch::new(bytes, at, stop);
+        let stretch = Stretch::of_len(bytes, at, stretch_len, stop);
         stretch.for_each_window::<K, AHEAD>(
             kernel,
             #[inline(always)]
@@ -55,7 +56,7 @@ pub(super) fn dense_run<K: Kernel, const WIDTH: usize>(
     kernel.call(
         bytes,
         #[inline(always)]
-        move |bytes| check_run::<K, WIDTH, FAR>(kernel, bytes, at, stop),
+        move |bytes| check_run::<K, WIDTH, FAR>(kernel, bytes, at, stop, STRETCH),
     )
 }
 

@@ -1,7 +1,7 @@
 //! Long inputs: aligned blocks between two unaligned ends.
 
 use super::checks::check_run;
-use super::stretch::NEXT;
+use super::stretch::{NEXT, STRETCH};
 use super::{is_ascii, medium, skip_ascii, surveyed, unsurveyed, window_at};
 use crate::edges::Edges;
 use crate::kernel::{ANY_WIDTH, BLOCK, CONTEXT, Kernel};
@@ -34,7 +34,9 @@ pub(super) fn first_suspect<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8]) ->
         at += NEAR;
     }
     at = if bytes.len() <= K::TUNING.survey_above {
-        check_run::<K, ANY_WIDTH, NEXT>(kernel, bytes, at, end)
+        // A stream fails only once, so a fragment does not stop to look for that.
+        let stretch_len = if edges.is_last { STRETCH } else { end };
+        check_run::<K, ANY_WIDTH, NEXT>(kernel, bytes, at, end, stretch_len)
     } else {
         kernel.call(
             &bytes[..end],

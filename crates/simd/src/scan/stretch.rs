@@ -10,7 +10,7 @@ pub(super) const STRETCH: usize = u64::BITS as usize * BLOCK;
 pub(super) const FAR: usize = 8192;
 
 /// The same in a small buffer, where prefetching far ahead would miss too much of its start.
-pub(super) const NEXT: usize = 448;
+pub(super) const NEXT: usize = 384;
 
 /// One or more blocks of an input, which has their context before them.
 #[derive(Clone, Copy)]
@@ -24,7 +24,13 @@ impl<'a> Stretch<'a> {
     /// The stretch that starts at `start`, and ends at `limit` or before.
     #[inline(always)]
     pub(super) fn new(input: &'a [u8], start: usize, limit: usize) -> Self {
-        Self { input, start, end: limit.min(start + STRETCH) }
+        Self::of_len(input, start, STRETCH, limit)
+    }
+
+    /// The same, but of `len` bytes. Marks have no room for a longer stretch than usual.
+    #[inline(always)]
+    pub(super) fn of_len(input: &'a [u8], start: usize, len: usize, limit: usize) -> Self {
+        Self { input, start, end: limit.min(start + len) }
     }
 
     #[inline(always)]
