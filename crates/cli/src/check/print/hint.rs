@@ -32,7 +32,9 @@ impl Hint {
         let Kind::IllFormed(kind) = finding.kind else { return None };
         let onward = &finding.onward[..finding.len + finding.after().len()];
         if let Some((encoding, _)) = Encoding::for_bom(onward) {
-            return Some(Self::Bom(encoding));
+            // UTF-32's big-endian mark is UTF-16's after two NULs, which are well-formed.
+            let is_utf32 = encoding == Encoding::UTF_16BE && finding.before == [0, 0];
+            return Some(Self::Bom(if is_utf32 { Encoding::UTF_32BE } else { encoding }));
         }
         if let Some(form) = Self::of_form(onward) {
             return Some(form);

@@ -96,6 +96,13 @@ fn each_kind_has_its_words_and_its_likely_cause() {
 }
 
 #[test]
+fn a_bom_of_utf32_is_named_in_either_order() {
+    for text in [b"\0\0\xFE\xFF\0\0\0a", b"\xFF\xFE\0\0a\0\0\0"] {
+        assert!(check("", text).exits(1).text().contains("(a UTF-32 BOM?)"));
+    }
+}
+
+#[test]
 fn verbose_marks_the_bytes() {
     let run = check("-v", ["one\n水\tcaf".as_bytes(), b"\xE9 \x1B[2J\r\ntwo"].concat()).exits(1);
     let excerpt: Vec<_> = run.text().lines().skip(1).collect();
