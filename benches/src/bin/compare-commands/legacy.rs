@@ -20,21 +20,21 @@ impl Legacy {
         }
     }
 
-    /// The sample that has most to convert, without the characters that this encoding lacks.
-    /// Generated text stands in if no sample has any.
+    /// The sample that has most to convert, of those that keep most of their characters beyond
+    /// ASCII in this encoding. It loses the others. Generated text stands in if no sample will do.
     pub fn text(self, samples: &[Sample]) -> Vec<u8> {
         let richest = |samples: &[Sample]| {
-            let texts = samples.iter().map(|sample| self.encode(&sample.text));
+            let texts = samples.iter().filter_map(|sample| self.encode(&sample.text));
             texts.max_by_key(|text| text.iter().filter(|byte| !byte.is_ascii()).count())
         };
         richest(samples)
-            .filter(|text| !text.is_ascii())
             .or_else(|| richest(&utf8scan_benches::generate::samples()))
             .unwrap_or_default()
     }
 
-    /// Keeps to the characters on which the WHATWG's tables and iconv's agree.
-    fn encode(self, text: &str) -> Vec<u8> {
+    /// Keeps to the characters on which the WHATWG's tables and iconv's agree, unless too few are left
+    /// for the text to be language.
+    fn encode(self, text: &str) -> Option<Vec<u8>> {
         let encoding = Encoding::for_label(self.label().as_bytes()).expect("a WHATWG label");
         let is_common = |c: &char| match self {
             Self::Big5 | Self::Gbk => {
@@ -42,7 +42,7 @@ impl Legacy {
             }
             Self::Windows1252 => matches!(c, '\u{A0}'..='ÿ' | '‘'..='…' | '€' | 'œ'),
         };
-        let mut bytes = Vec::new();
+        let (mut bytes, mut kept) = (Vec::new(), 0);
         for c in text.chars().filter(|c| c.is_ascii() || is_common(c)) {
             let mut utf8 = [0; 4];
             let (encoded, _, is_missing) = encoding.encode(c.encode_utf8(&mut utf8));
@@ -50,8 +50,9 @@ impl Legacy {
                 && matches!(*encoded, [0xC6, 0xA1..=0xFE] | [0xC7 | 0xC8 | 0xFA..=0xFE, _]);
             if !is_missing && !is_big5_extension {
                 bytes.extend_from_slice(&encoded);
+                kept += usize::from(!c.is_ascii());
             }
         }
-        bytes
+        (2 * kept > text.chars().filter(|c| !c.is_ascii()).count()).then_some(bytes)
     }
 }
