@@ -136,9 +136,9 @@ impl Encoding {
         self.whatwg().is_some_and(encoding_rs::Encoding::is_single_byte)
     }
 
-    /// What each byte decodes to, if this is a single-byte encoding. On a short record, starting a
-    /// decoder for each such encoding would take longer than all the scoring.
-    pub(crate) fn single_byte_characters(self) -> Option<&'static [char; 256]> {
+    /// What each byte decodes to, if this is a single-byte encoding: U+FFFD if nothing. For a few
+    /// bytes, this is far quicker than starting a decoder.
+    pub fn single_byte_characters(self) -> Option<&'static [char; 256]> {
         static DECODED: [OnceLock<Option<Box<[char; 256]>>>; TABLE.len()] =
             [const { OnceLock::new() }; TABLE.len()];
         let decode = || {

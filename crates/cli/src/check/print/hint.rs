@@ -1,9 +1,7 @@
 //! The likely cause of ill-formed bytes, where the bytes themselves show it.
 
-use std::fmt;
-
 use utf8scan::ErrorKind;
-use utf8scan_detect::{Encoding, encoding_rs::WINDOWS_1252};
+use utf8scan_detect::Encoding;
 use utf8scan_scalar::is_continuation;
 
 use crate::{
@@ -13,6 +11,7 @@ use crate::{
         guess::Guess,
     },
     escape::is_unprintable,
+    report::push,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,6 +70,23 @@ impl Hint {
         }
     }
 
+    pub fn push_words(self, out: &mut Vec<u8>) {
+        const CUT: &str = "a character cut at the end of the line";
+        match self {
+            Self::Bom(encoding) if encoding.is_utf16() => push(out, "a UTF-16 BOM"),
+            Self::Bom(_) => push(out, "a UTF-32 BOM"),
+            Self::Cesu8(character) => push(out, format_args!("a CESU-8 pair for \"{character}\"")),
+            Self::JavaNul => push(out, "C0 80, Java's form of NUL"),
+            Self::OldForm(len) => push(out, format_args!("an old {len}-byte form")),
+            Self::CutAtLineEnd => push(out, CUT),
+            Self::Windows1252(letter) => push_letter(out, letter),
+            Self::Windows1252OrCut(letter) => {
+                push_letter(out, letter);
+                push(out, format_args!(", or {CUT}"));
+            }
+        }
+    }
+
     pub fn names_windows_1252(self) -> bool {
         matches!(self, Self::Windows1252(_) | Self::Windows1252OrCut(_))
     }
@@ -82,22 +98,14 @@ fn lone_windows_1252(finding: &Finding<'_>) -> Option<char> {
     let is_lone = finding.len == 1
         && finding.before.last().is_none_or(u8::is_ascii)
         && !matches!(finding.after(), [0x80..=0xFF, 0x80..=0xFF, ..]);
-    let decode = || WINDOWS_1252.decode_without_bom_handling(finding.bytes()).0.chars().next();
-    is_lone.then(decode)?.filter(|&character| !is_unprintable(character))
+    let characters = Encoding::WINDOWS_1252.single_byte_characters()?;
+    let character = characters[usize::from(finding.onward[0])];
+    (is_lone && !is_unprintable(character)).then_some(character)
 }
 
-impl fmt::Display for Hint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const CUT: &str = "a character cut at the end of the line";
-        match self {
-            Self::Bom(encoding) if encoding.is_utf16() => f.write_str("a UTF-16 BOM"),
-            Self::Bom(_) => f.write_str("a UTF-32 BOM"),
-            Self::Cesu8(character) => write!(f, "a CESU-8 pair for \"{character}\""),
-            Self::JavaNul => f.write_str("C0 80, Java's form of NUL"),
-            Self::OldForm(len) => write!(f, "an old {len}-byte form"),
-            Self::CutAtLineEnd => f.write_str(CUT),
-            Self::Windows1252(letter) => write!(f, "Windows-1252 \"{letter}\""),
-            Self::Windows1252OrCut(letter) => write!(f, "Windows-1252 \"{letter}\", or {CUT}"),
-        }
-    }
+/// Every finding of a Western text has this hint, and formatting it is slow.
+fn push_letter(out: &mut Vec<u8>, letter: char) {
+    out.extend_from_slice(b"Windows-1252 \"");
+    out.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes());
+    out.push(b'"');
 }

@@ -38,8 +38,10 @@ pub fn push_rest(out: &mut Vec<u8>, finding: &Finding<'_>, palette: &Palette) {
         }
     }
     let hint = Hint::of(finding);
-    if let Some(hint) = &hint {
-        push(out, format_args!(" ({hint}?)"));
+    if let Some(hint) = hint {
+        out.extend_from_slice(b" (");
+        hint.push_words(out);
+        out.extend_from_slice(b"?)");
     }
     if let Some(guess) = finding.new_guess() {
         let is_said =
