@@ -18,6 +18,7 @@ pub(crate) struct Verifier {
     /// UTF-32 has no decoder, and collects each code unit in `unit` instead.
     decoder: Option<Decoder>,
     unit: Vec<u8>,
+    /// How many bytes have been pushed.
     len: u64,
     table: Option<DoubleByte>,
     is_sound: bool,
