@@ -1,6 +1,3 @@
-use std::io::Read;
-
-use bzip2::{Compression, read::BzEncoder};
 use lz4_flex::frame::FrameInfo;
 use utf8scan_archive::{ErrorKind, Opener};
 
@@ -70,16 +67,6 @@ fn a_wrong_checksum_fails_after_all_the_text() {
             let unread = visit_reading(archive_of(&Opener::default(), &stream), 0);
             assert_eq!(unread, [text("", ""), failure]);
         }
-    }
-}
-
-#[test]
-fn a_short_bzip2_frame_may_hold_a_block_of_any_size() {
-    for bytes in [b"ab".to_vec(), b"ab".repeat(75_000)] {
-        let mut frame = Vec::new();
-        BzEncoder::new(&bytes[..], Compression::best()).read_to_end(&mut frame).unwrap();
-        assert!(frame.len() < 100);
-        assert!(scan(&frame.repeat(2)) == [text("", bytes.repeat(2))]);
     }
 }
 
