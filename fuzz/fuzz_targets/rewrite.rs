@@ -92,7 +92,7 @@ impl Case {
 
     fn repair(&self, input: &[u8], cesu8: bool, fallback: Option<Encoding>, cuts: &Cuts) {
         let expected = repaired(input, cesu8, fallback).into_bytes();
-        let mending = Mending::new(cesu8, fallback.and_then(Encoding::whatwg));
+        let mending = Mending::new(cesu8, fallback);
         let mut in_pieces = Vec::new();
         mend(BufReader::new(cuts.unsteady(input)), &mending, &mut in_pieces).unwrap();
         assert!(in_pieces == expected);

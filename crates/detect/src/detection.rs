@@ -139,13 +139,11 @@ impl Detection {
     /// The probability that `encoding` decodes to the true text, which a candidate of another name
     /// may give too.
     pub fn confidence_in(&self, encoding: Encoding) -> f64 {
-        let text = |encoding| decode(encoding, &self.facts.sample.bytes);
-        let is_alike = |other: Encoding| {
-            other == encoding
-                || other.is_ascii_compatible()
-                    && encoding.is_ascii_compatible()
-                    && text(other) == text(encoding)
+        let text = |encoding: Encoding| {
+            encoding.is_ascii_compatible().then(|| decode(encoding, &self.facts.sample.bytes))
         };
+        let wanted = text(encoding);
+        let is_alike = |other| other == encoding || wanted.is_some() && text(other) == wanted;
         let alike = self.candidates().filter(|candidate| is_alike(candidate.encoding()));
         alike.map(|candidate| candidate.confidence()).sum()
     }

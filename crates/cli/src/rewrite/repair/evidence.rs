@@ -89,8 +89,8 @@ impl Repair {
 }
 
 fn is_text(stray: &[u8], detection: &Detection) -> bool {
-    let best = detection.encoding().filter(|best| best.is_single_byte()).and_then(Encoding::whatwg);
-    let is_letter = best.is_some_and(|best| best.decode(stray).0.starts_with(char::is_alphabetic));
+    let characters = detection.encoding().and_then(Encoding::single_byte_characters);
+    let is_letter = characters.is_some_and(|all| all[usize::from(stray[0])].is_alphabetic());
     // Which encoding it is text in does not matter.
     let in_any: f64 = detection.candidates().map(|reading| reading.confidence()).sum();
     in_any >= if is_letter { IS_LETTER } else { IS_TEXT }

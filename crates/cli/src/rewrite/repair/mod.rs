@@ -73,7 +73,7 @@ impl Fix for Repair {
 impl Repair {
     /// As with `--cesu8` and `--fallback`, which must be a single-byte encoding.
     pub fn new(cesu8: bool, fallback: Option<Encoding>) -> Self {
-        Self { mending: Mending::new(cesu8, fallback.and_then(Encoding::whatwg)), fallback }
+        Self { mending: Mending::new(cesu8, fallback), fallback }
     }
 
     fn describe(&self, mended: Mended) -> String {

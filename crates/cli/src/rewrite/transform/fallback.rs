@@ -2,7 +2,6 @@
 
 use std::hint::select_unpredictable;
 
-use utf8scan_detect::encoding_rs::Encoding;
 use utf8scan_scalar::branchless::measure;
 
 use super::Mended;
@@ -23,13 +22,12 @@ struct Meaning {
 }
 
 impl Fallback {
-    pub fn new(encoding: &'static Encoding) -> Self {
+    pub fn new(characters: &[char; 256]) -> Self {
         let decoded = |byte: usize| {
-            let byte = [byte as u8];
-            let (text, is_lost) = encoding.decode_without_bom_handling(&byte);
-            let mut utf8 = [0; 4];
-            utf8[..text.len()].copy_from_slice(text.as_bytes());
-            Meaning { utf8, len: text.len() as u8, is_decoded: !is_lost, is_lost }
+            let (character, mut utf8) = (characters[byte], [0; 4]);
+            let len = character.encode_utf8(&mut utf8).len() as u8;
+            let is_lost = character == char::REPLACEMENT_CHARACTER;
+            Meaning { utf8, len, is_decoded: !is_lost, is_lost }
         };
         let kept = |byte: usize| Meaning {
             utf8: [byte as u8; 4],

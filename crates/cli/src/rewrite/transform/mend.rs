@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufWriter, Write};
 
 use utf8scan::{Piece, Profile, Scanner};
-use utf8scan_detect::encoding_rs::Encoding;
+use utf8scan_detect::Encoding;
 use utf8scan_scalar::is_continuation;
 
 use super::fallback::Fallback;
@@ -28,8 +28,11 @@ pub struct Mending {
 impl Mending {
     /// With `cesu8`, surrogate pairs and `C0 80` become their characters. Other ill-formed bytes
     /// are read one by one in `fallback`, so that must be a single-byte encoding.
-    pub fn new(cesu8: bool, fallback: Option<&'static Encoding>) -> Self {
-        Self { cesu8, fallback: fallback.map(Fallback::new) }
+    pub fn new(cesu8: bool, fallback: Option<Encoding>) -> Self {
+        Self {
+            cesu8,
+            fallback: fallback.and_then(Encoding::single_byte_characters).map(Fallback::new),
+        }
     }
 }
 

@@ -69,7 +69,7 @@ fn mending_is_as_in_std() {
 fn a_fallback_reads_each_ill_formed_byte() {
     // Windows-1253 has no character for FF.
     let greek = Encoding::for_label(b"windows-1253").unwrap();
-    let mending = Mending::new(false, Some(greek));
+    let mending = Mending::new(false, Some(greek.name().parse().unwrap()));
     let scraps: Vec<_> = scraps().collect();
     let joined = scraps
         .chunks(30)
