@@ -9,7 +9,7 @@ const SEGMENT: usize = 1460;
 
 pub fn print(bench: &Bench) {
     let jobs = ["16 KiB, against one-shot", "1,460 B, against simdutf8", "64 B, against simdutf8"];
-    // A Zen 5 prefetches further in a process's first milliseconds, which flatters fragments.
+    // On a Zen 5, fragments run a tenth faster for the first few milliseconds, so those are spent.
     against_one_shot(bench, bench.samples[0].text.as_bytes());
     bench.print("Validator by fragment length: GB/s (ratio)", jobs, |text| {
         [

@@ -111,6 +111,7 @@ impl<R: Read> Reader<R> {
         loop {
             let held = self.validator.held();
             let (front, rest) = buf.split_at_mut(held.len());
+            // These are three bytes at most, for which `copy_from_slice` would make a call.
             front.iter_mut().zip(&*held).for_each(|(slot, byte)| *slot = *byte);
             let len = self.inner.read(rest)?;
             if let Some(len) = self.admit(&rest[..len])? {
