@@ -1,71 +1,106 @@
 //! Scores detection on labelled cases, beside chardetng, and prints Markdown tables.
 //!
 //! ```sh
-//! cargo run --release -p utf8scan-detect --example score -- CASES.tsv [--among utf-8,big5] [--misses]
+//! cargo run --release -p utf8scan-detect --example score -- CASES.tsv...
 //! ```
 //!
-//! Each line has a true encoding, a stratum and the bytes in hex, separated by tabs. An answer is
-//! right when it decodes to the true text. `--among` keeps the cases in those encodings, and tells
-//! the detector so. `--misses` lists each wrong answer first.
+//! Each line has a true encoding, a stratum and the bytes in hex, separated by tabs. If utf8scan
+//! cannot decode that encoding, the true text's UTF-8 follows in hex. An answer is right when it
+//! decodes to the true text.
 
 use std::collections::BTreeMap;
-use std::error::Error;
-use std::process::ExitCode;
-use std::{env, fs};
+use std::fs;
+use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result, bail, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use utf8scan_detect::{Detection, Encoding, detect_among, encoding_rs};
+use clap::Parser;
+use utf8scan_detect::{Detection, Encoding, detect_among};
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+/// Scores detection on labelled cases, beside chardetng.
+#[derive(Parser)]
+struct Arguments {
+    /// Lines of an encoding, a stratum, the bytes in hex and perhaps the true text in hex
+    #[arg(required = true)]
+    cases: Vec<PathBuf>,
+    /// Keep the cases in these encodings, and tell the detector so
+    #[arg(long, value_delimiter = ',')]
+    among: Vec<Encoding>,
+    /// Keep the cases of this stratum
+    #[arg(long)]
+    stratum: Option<String>,
+    /// List each answer that is wrong or flagged
+    #[arg(long)]
+    misses: bool,
+    /// Fail unless the limits in this file hold: lines of a group, a measure, >= or <=, and a value
+    #[arg(long)]
+    limits: Option<PathBuf>,
+}
 
-const USAGE: &str = "usage: score CASES.tsv [--among ENC,...] [--misses]";
 /// The lower edges of the bands of confidence.
 const BANDS: [f64; 7] = [0.0, 0.5, 0.7, 0.85, 0.97, 0.99, 0.9995];
 
+/// Something to count. It is given as a percentage if its name says so.
+type Measure = (&'static str, fn(&Outcome) -> bool);
+
+const MEASURES: [Measure; 8] = [
+    ("cases", |_| true),
+    ("right%", |o| o.is_right),
+    ("chardetng%", |o| o.rival_is_right),
+    ("flagged%", |o| o.detection.is_ambiguous()),
+    ("unknown%", |o| o.detection.encoding().is_none()),
+    ("rewritten%", Outcome::is_rewritten),
+    ("wrong-unflagged", |o| !o.is_right && !o.detection.is_ambiguous()),
+    ("wrong-rewrites", |o| !o.is_right && o.is_rewritten()),
+];
+
 struct Outcome {
-    truth: Encoding,
+    label: String,
     stratum: String,
+    /// The start of the true text, from near its first character beyond ASCII.
+    excerpt: String,
     detection: Detection,
     is_right: bool,
     rival_is_right: bool,
 }
 
 impl Outcome {
-    fn new(line: &str, among: &[Encoding]) -> Result<Option<Self>> {
-        let [label, stratum, hex] = line.split('\t').collect::<Vec<_>>()[..] else {
-            return Err("expected an encoding, a stratum and hex, separated by tabs".into());
+    fn new(line: &str, arguments: &Arguments) -> Result<Option<Self>> {
+        let [label, stratum, hex, ref rest @ ..] = line.split('\t').collect::<Vec<_>>()[..] else {
+            bail!("expected an encoding, a stratum and hex, separated by tabs");
         };
-        let truth: Encoding = label.parse()?;
-        if !among.is_empty() && !among.contains(&truth) {
+        let (truth, among) = (label.parse::<Encoding>().ok(), &arguments.among);
+        if !among.is_empty() && !truth.is_some_and(|truth| among.contains(&truth))
+            || arguments.stratum.as_ref().is_some_and(|wanted| wanted != stratum)
+        {
             return Ok(None);
         }
         let bytes = hex::decode(hex)?;
-        let decode = |encoding: Option<&'static encoding_rs::Encoding>| {
-            encoding?.decode_without_bom_handling_and_without_replacement(&bytes)
+        let text = match (truth.and_then(|truth| decode(truth, &bytes)), rest) {
+            (Some(text), _) => text,
+            (None, [text]) => String::from_utf8(hex::decode(text)?)?,
+            (None, _) => bail!("the bytes do not decode as {label}, and no text is given"),
         };
-        let text = decode(truth.whatwg()).ok_or(format!("the bytes do not decode as {truth}"))?;
 
         let detection = detect_among(&bytes, among);
         let mut rival = EncodingDetector::new(Iso2022JpDetection::Allow);
         rival.feed(&bytes, true);
-        let is_true = |encoding| decode(encoding).as_ref() == Some(&text);
+        let rival = rival.guess(None, Utf8Detection::Allow).name().parse()?;
+        let is_true = |encoding| decode(encoding, &bytes).is_some_and(|decoded| decoded == text);
+        let ascii_start = text.chars().take_while(char::is_ascii).count();
         Ok(Some(Self {
-            truth,
+            label: label.to_owned(),
             // Bytes that read both ways are two different tasks.
             stratum: match (stratum, truth) {
-                ("ambiguous", Encoding::UTF_8) => "ambiguous, truly UTF-8".to_owned(),
-                ("ambiguous", _) => "ambiguous, truly legacy".to_owned(),
+                ("ambiguous", Some(Encoding::UTF_8)) => "ambiguous-utf-8".to_owned(),
+                ("ambiguous", _) => "ambiguous-legacy".to_owned(),
                 _ => stratum.to_owned(),
             },
-            is_right: is_true(detection.encoding().and_then(Encoding::whatwg)),
-            rival_is_right: is_true(Some(rival.guess(None, Utf8Detection::Allow))),
+            excerpt: text.chars().skip(ascii_start.saturating_sub(12)).take(60).collect(),
+            is_right: detection.encoding().is_some_and(is_true),
+            rival_is_right: is_true(rival),
             detection,
         }))
-    }
-
-    /// The number that the stratum starts with.
-    fn characters(&self) -> Option<u32> {
-        self.stratum.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
     }
 
     fn is_rewritten(&self) -> bool {
@@ -73,119 +108,100 @@ impl Outcome {
     }
 }
 
-fn main() -> ExitCode {
-    run().map_or_else(
-        |error| {
-            eprintln!("score: {error}");
-            ExitCode::from(2)
-        },
-        |()| ExitCode::SUCCESS,
-    )
+/// The text without its byte order mark, if it is well-formed.
+fn decode(encoding: Encoding, bytes: &[u8]) -> Option<String> {
+    let bytes = encoding.bom().and_then(|bom| bytes.strip_prefix(bom)).unwrap_or(bytes);
+    if let Some(characters) = encoding.single_byte_characters() {
+        let text: String = bytes.iter().map(|&byte| characters[usize::from(byte)]).collect();
+        return (!text.contains('\u{FFFD}')).then_some(text);
+    }
+    let Some(whatwg) = encoding.whatwg() else {
+        let is_big = encoding == Encoding::UTF_32BE;
+        let read = if is_big { u32::from_be_bytes } else { u32::from_le_bytes };
+        return bytes.as_chunks().0.iter().map(|&unit| char::from_u32(read(unit))).collect();
+    };
+    Some(whatwg.decode_without_bom_handling_and_without_replacement(bytes)?.into_owned())
 }
 
-fn run() -> Result<()> {
-    let (mut path, mut among, mut list_misses) = (None, Vec::new(), false);
-    let mut arguments = env::args().skip(1);
-    while let Some(argument) = arguments.next() {
-        match argument.as_str() {
-            "--among" => {
-                for label in arguments.next().ok_or(USAGE)?.split(',') {
-                    among.push(label.parse()?);
-                }
-            }
-            "--misses" => list_misses = true,
-            _ if path.is_none() && !argument.starts_with('-') => path = Some(argument),
-            _ => return Err(USAGE.into()),
-        }
-    }
-    let path = path.ok_or(USAGE)?;
-    let cases = fs::read_to_string(&path).map_err(|error| format!("{path}: {error}"))?;
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
     let mut outcomes = Vec::new();
-    for (line, number) in cases.trim_start_matches('\u{FEFF}').lines().zip(1..) {
+    for path in &arguments.cases {
+        for_each_line(path, |line| {
+            outcomes.extend(Outcome::new(line, &arguments)?);
+            Ok(())
+        })?;
+    }
+    ensure!(!outcomes.is_empty(), "no cases");
+
+    let is_miss = |o: &&Outcome| arguments.misses && (!o.is_right || o.detection.is_ambiguous());
+    outcomes.iter().filter(is_miss).for_each(print_miss);
+    print_groups("Stratum", &outcomes, |outcome| outcome.stratum.clone());
+    print_groups("True encoding", &outcomes, |outcome| outcome.label.clone());
+    print_groups("Confidence from", &outcomes, |outcome| {
+        let edge = BANDS.iter().rfind(|&&edge| edge <= outcome.detection.confidence());
+        edge.unwrap_or(&0.0).to_string()
+    });
+    let Some(limits) = &arguments.limits else { return Ok(()) };
+    for_each_line(limits, |line| check_limit(line, &outcomes))
+}
+
+/// Leaves out blank lines and comments.
+fn for_each_line(path: &Path, mut take: impl FnMut(&str) -> Result<()>) -> Result<()> {
+    let text = fs::read_to_string(path).with_context(|| format!("cannot read {path:?}"))?;
+    for (line, number) in text.trim_start_matches('\u{FEFF}').lines().zip(1..) {
         if !line.is_empty() && !line.starts_with('#') {
-            outcomes
-                .extend(Outcome::new(line, &among).map_err(|e| format!("{path}:{number}: {e}"))?);
+            take(line).with_context(|| format!("{}:{number}", path.display()))?;
         }
     }
-    if outcomes.is_empty() {
-        return Err(format!("{path}: no cases").into());
-    }
-
-    for miss in outcomes.iter().filter(|outcome| list_misses && !outcome.is_right) {
-        let candidates: Vec<_> = miss.detection.candidates().take(4).collect();
-        println!("{}\t{}\t{candidates:?}", miss.truth, miss.stratum);
-    }
-    print_groups("Stratum", &outcomes, |o| (o.characters().unwrap_or(u32::MAX), o.stratum.clone()));
-    print_groups("True encoding", &outcomes, |o| (0, o.truth.to_string()));
-    print_calibration(&outcomes);
-    print_promises(&outcomes);
     Ok(())
 }
 
-fn percent(outcomes: &[&Outcome], counts: impl Fn(&Outcome) -> bool) -> String {
-    let count = outcomes.iter().filter(|outcome| counts(outcome)).count();
-    format!("{:.2}", 100.0 * count as f64 / outcomes.len() as f64)
-}
-
-fn print_groups(title: &str, outcomes: &[Outcome], group: impl Fn(&Outcome) -> (u32, String)) {
-    let mut groups = BTreeMap::<_, Vec<_>>::new();
-    outcomes.iter().for_each(|outcome| groups.entry(group(outcome)).or_default().push(outcome));
-    println!("\n| {title} | Cases | Right % | chardetng % | Flagged % |\n|---|--:|--:|--:|--:|");
-    for ((_, name), group) in groups {
-        println!(
-            "| {name} | {} | {} | {} | {} |",
-            group.len(),
-            percent(&group, |outcome| outcome.is_right),
-            percent(&group, |outcome| outcome.rival_is_right),
-            percent(&group, |outcome| outcome.detection.is_ambiguous()),
-        );
-    }
-}
-
-fn print_calibration(outcomes: &[Outcome]) {
-    println!("\n| Confidence from | Cases | Mean confidence % | Right % |\n|---|--:|--:|--:|");
-    for edge in BANDS {
-        let is_in_band = |outcome: &&Outcome| {
-            BANDS.iter().rfind(|&&edge| edge <= outcome.detection.confidence()) == Some(&edge)
-        };
-        let band: Vec<_> = outcomes.iter().filter(is_in_band).collect();
-        if !band.is_empty() {
-            let sum: f64 = band.iter().map(|outcome| outcome.detection.confidence()).sum();
-            let (mean, right) = (100.0 * sum / band.len() as f64, percent(&band, |o| o.is_right));
-            println!("| {edge} | {} | {mean:.2} | {right} |", band.len());
-        }
-    }
-}
-
-fn print_promises(outcomes: &[Outcome]) {
-    let row = |name: &str, within: fn(&Outcome) -> bool, counts: fn(&Outcome) -> bool| {
-        let group: Vec<_> = outcomes.iter().filter(|outcome| within(outcome)).collect();
-        if !group.is_empty() {
-            let count = group.iter().filter(|outcome| counts(outcome)).count();
-            println!("| {name} | {count} | {} | {} |", group.len(), percent(&group, counts));
-        }
+fn print_miss(outcome: &Outcome) {
+    let Outcome { label, stratum, excerpt, detection, .. } = outcome;
+    let verdict = match (outcome.is_right, detection.is_ambiguous()) {
+        (true, _) => "flagged",
+        (false, true) => "wrong",
+        (false, false) if outcome.is_rewritten() => "wrong-rewrite",
+        (false, false) => "wrong-unflagged",
     };
-    println!("\n| Measure | Count | Of | % |\n|---|--:|--:|--:|");
-    row(
-        "Ordinary true UTF-8 overruled",
-        |o| o.truth == Encoding::UTF_8 && !o.stratum.starts_with("ambiguous"),
-        |o| !o.is_right,
-    );
-    row(
-        "Ambiguous true UTF-8 overruled",
-        |o| o.truth == Encoding::UTF_8 && o.stratum.starts_with("ambiguous"),
-        |o| !o.is_right,
-    );
-    row("Right, of answers not flagged", |o| !o.detection.is_ambiguous(), |o| o.is_right);
-    row(
-        "Not flagged, of three or more characters",
-        |o| o.characters() >= Some(3),
-        |o| !o.detection.is_ambiguous(),
-    );
-    row(
-        "Safe to rewrite, of other encodings",
-        |o| o.truth != Encoding::UTF_8,
-        Outcome::is_rewritten,
-    );
-    row("Wrong rewrites", Outcome::is_rewritten, |o| !o.is_right);
+    let candidates: Vec<_> = detection.candidates().take(3).collect();
+    let misfit = detection.misfit().map(|misfit| misfit.to_string()).unwrap_or_default();
+    println!("{verdict}\t{label}\t{stratum}\t{excerpt:?}\t{candidates:?}\t{misfit}");
+}
+
+fn measure((name, counts): Measure, group: &[&Outcome]) -> f64 {
+    let count = group.iter().filter(|outcome| counts(outcome)).count() as f64;
+    if name.ends_with('%') { (1e4 * count / group.len() as f64).round() / 100.0 } else { count }
+}
+
+fn print_groups(title: &str, outcomes: &[Outcome], name_of: impl Fn(&Outcome) -> String) {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    outcomes.iter().for_each(|outcome| groups.entry(name_of(outcome)).or_default().push(outcome));
+    println!("\n| {title} | {} |", MEASURES.map(|(name, _)| name).join(" | "));
+    println!("|---|{}", "--:|".repeat(MEASURES.len()));
+    for (name, group) in groups {
+        println!("| {name} | {} |", MEASURES.map(|m| measure(m, &group).to_string()).join(" | "));
+    }
+}
+
+/// A group is `ENCODING,.../STRATUM`, where `*` stands for any.
+fn check_limit(line: &str, outcomes: &[Outcome]) -> Result<()> {
+    let [group, name, sign, limit] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+        bail!("expected a group, a measure, >= or <=, and a value");
+    };
+    let (labels, stratum) = group.split_once('/').context("expected ENCODING/STRATUM")?;
+    let matches = |list: &str, name: &str| list == "*" || list.split(',').any(|item| item == name);
+    let is_member = |o: &&Outcome| matches(labels, &o.label) && matches(stratum, &o.stratum);
+    let members: Vec<_> = outcomes.iter().filter(is_member).collect();
+    ensure!(!members.is_empty(), "no case is in {group}");
+    let known = MEASURES.into_iter().find(|&(known, _)| known == name);
+    let value = measure(known.with_context(|| format!("unknown measure {name}"))?, &members);
+    let holds = match sign {
+        ">=" => value >= limit.parse()?,
+        "<=" => value <= limit.parse()?,
+        _ => bail!("expected >= or <="),
+    };
+    ensure!(holds, "{group}: {name} is {value}, and must be {sign} {limit}");
+    Ok(())
 }
