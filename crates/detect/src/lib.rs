@@ -17,6 +17,7 @@
 
 #![forbid(unsafe_code)]
 
+mod agreement;
 mod analysis;
 mod boundary;
 mod damage;
@@ -39,6 +40,7 @@ mod remainder;
 mod sample;
 mod utf16;
 
+pub use agreement::{Agreement, Disagreement};
 pub use boundary::whole_characters;
 pub use declaration::{Declaration, declarations};
 pub use detection::{Candidate, Detection};

@@ -220,6 +220,19 @@ impl Scorer {
         self.least
     }
 
+    /// The cost up to the last character.
+    #[inline(always)]
+    pub(crate) fn so_far(&self) -> i32 {
+        self.least
+    }
+
+    /// Lets the text go on in any of `languages`, for `price` on top of what that costs at a start.
+    pub(crate) fn allow_switch(&mut self, languages: &Languages, price: i32) {
+        for (sum, &start) in self.languages.0.iter_mut().zip(&languages.0) {
+            *sum = (*sum).min(start.saturating_add(price as i16));
+        }
+    }
+
     /// The cost of the text, if it ends here.
     pub(crate) fn finish(mut self) -> i32 {
         self.push('\n');

@@ -1,5 +1,6 @@
 //! Detection through its public interface.
 
+mod agreement;
 mod answers;
 mod damage;
 mod declarations;

@@ -1,0 +1,100 @@
+//! Whether every line of a text agrees with the encoding that it is about to be read in.
+//!
+//! Detection names one encoding from a sample. Files get joined and appended to, so before a text
+//! is rewritten, each of its blocks is searched for lines that read clearly better another way.
+
+mod lines;
+mod reader;
+mod suspects;
+mod utf8;
+mod wide;
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use crate::Encoding;
+use reader::Reader;
+use suspects::Surprises;
+
+/// The first block of a text has this many bytes beyond ASCII judged by the model, and later ones
+/// ever fewer, down to `LEAST_BUDGET`. A table picks the lines on which to spend them.
+const FIRST_BUDGET: u64 = 32 << 10;
+const LEAST_BUDGET: u64 = 192;
+
+/// Holds the blocks of a text against one encoding. Blocks may come in any order, on any thread.
+///
+/// ```
+/// use utf8scan_detect::{Agreement, Encoding};
+///
+/// let text = b"\xC7\xE0\xEA\xE0\xE7 \xEE\xEF\xEB\xE0\xF7\xE5\xED\nGr\xFC\xDFe aus M\xFCnchen\n";
+/// let found = Agreement::new(Encoding::WINDOWS_1251, &[]).check(text, 0).unwrap();
+/// assert_eq!((found.line.start, found.better), (14, Encoding::WINDOWS_1252));
+/// ```
+pub struct Agreement {
+    own: Reader,
+    rivals: Vec<Reader>,
+    surprises: OnceLock<Surprises>,
+}
+
+/// A line that reads clearly better in another encoding.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Disagreement {
+    /// Where it is in its block. Of a long line, this is a part.
+    pub line: Range<usize>,
+    /// The encoding in which it, and the lines after it, read best.
+    pub better: Encoding,
+}
+
+impl Agreement {
+    /// Sets `encoding` against UTF-8 and those in `among`, or all the usual ones if there are none.
+    pub fn new(encoding: Encoding, among: &[Encoding]) -> Self {
+        let mut rivals = Reader::all(among);
+        rivals.retain(|rival| rival.encoding != encoding);
+        Self { own: Reader::of(encoding), rivals, surprises: OnceLock::new() }
+    }
+
+    /// The encoding that lines must agree with.
+    pub fn encoding(&self) -> Encoding {
+        self.own.encoding
+    }
+
+    /// The first line of `block` that does not agree. The block starts with a whole character, at
+    /// `offset` in the text: the further on, the more it takes to rule out chance.
+    pub fn check(&self, block: &[u8], offset: u64) -> Option<Disagreement> {
+        match self.encoding() {
+            utf16 if utf16.is_utf16() => return wide::narrow_line(&self.own, block),
+            Encoding::UTF_8 => return wide::wide_line(block),
+            other if !other.is_ascii_compatible() => return None,
+            _ => {}
+        }
+        let judge = |part: Range<usize>| {
+            lines::first_disagreement(&self.own, &self.rivals, block, part, offset)
+        };
+        let budget = LEAST_BUDGET + FIRST_BUDGET * FIRST_BUDGET / (FIRST_BUDGET + offset / 4);
+        let surprises = || self.surprises.get_or_init(Surprises::new);
+        let is_small = offset == 0 && block.len() as u64 <= FIRST_BUDGET;
+        if is_small {
+            return judge(0..block.len());
+        }
+        let suspects = surprises().suspects(&self.own, &self.rivals, block, budget as usize);
+        let found = suspects.into_iter().find_map(judge)?;
+        // An earlier line may have gone unsuspected.
+        judge(0..found.line.end).or(Some(found))
+    }
+}
+
+/// The line of `block` that `at` is in, as far as it lies within `reach` of it and can be cut
+/// between characters of any encoding that keeps ASCII.
+fn line_around(block: &[u8], at: usize, reach: usize) -> Range<usize> {
+    let (from, to) = (at.saturating_sub(reach), block.len().min(at + reach));
+    let is_gap = |byte: &u8| *byte < b'0';
+    let start = match memchr::memrchr(b'\n', &block[from..at]) {
+        None if from == 0 => 0,
+        end => end.or_else(|| block[from..at].iter().position(is_gap)).map_or(at, |i| from + i + 1),
+    };
+    let end = match memchr::memchr(b'\n', &block[at..to]) {
+        None if to == block.len() => to,
+        end => end.or_else(|| block[at..to].iter().rposition(is_gap)).map_or(to, |i| at + i + 1),
+    };
+    start..end
+}

@@ -1,0 +1,142 @@
+//! Picks the lines of a block that are most likely to disagree, at about a nanosecond a character.
+//!
+//! A table says how much better some other encoding reads each pair of bytes. It is filled as pairs
+//! turn up, and depends on nothing but the pair, so the order of the blocks does not matter.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+use super::reader::Reader;
+use crate::Encoding;
+use crate::model::BIT;
+
+const WINDOW: usize = u64::BITS as usize;
+/// How far around a suspect window its lines are judged.
+const REACH: usize = 128;
+/// About what a byte of ordinary text costs in an encoding of two bytes a character.
+const ORDINARY_BYTE: i32 = 7 * BIT;
+
+/// For each pair of bytes, the lead of the best rival plus 128, or 0 until it is met.
+pub(super) struct Surprises(Box<[AtomicU8; 1 << 16]>);
+
+impl Surprises {
+    pub(super) fn new() -> Self {
+        Self(Box::new([const { AtomicU8::new(0) }; 1 << 16]))
+    }
+
+    /// The most suspect parts of `block`, in order, with about `budget` bytes beyond ASCII in all.
+    pub(super) fn suspects(
+        &self,
+        own: &Reader,
+        rivals: &[Reader],
+        block: &[u8],
+        budget: usize,
+    ) -> Vec<Range<usize>> {
+        let mut peaks = BinaryHeap::from(self.peaks(own, rivals, block));
+        let (mut parts, mut spent) = (Vec::new(), 0);
+        while let Some((_, Reverse(at))) = peaks.pop().filter(|_| spent < budget) {
+            // Each part has some cost of its own, however little there is in it.
+            let part = around(block, at);
+            spent += 16 + block[part.clone()].iter().filter(|byte| !byte.is_ascii()).count();
+            parts.push(part);
+        }
+        parts.sort_unstable_by_key(|part| part.start);
+        parts.dedup_by(|next, last| {
+            let overlaps = next.start <= last.end;
+            last.end = if overlaps { last.end.max(next.end) } else { last.end };
+            overlaps
+        });
+        parts
+    }
+
+    /// The windows in which rivals lead, each with the greatest lead and a character's start in it.
+    fn peaks(&self, own: &Reader, rivals: &[Reader], block: &[u8]) -> Vec<(i32, Reverse<usize>)> {
+        let surprise = |first: u8, second: u8| {
+            let entry = &self.0[usize::from(u16::from_le_bytes([first, second]))];
+            let known = entry.load(Relaxed);
+            i32::from(if known == 0 { learn(own, rivals, [first, second], entry) } else { known })
+                - 128
+        };
+        let is_single_byte = own.encoding.is_single_byte();
+        let has_kana = own.encoding == Encoding::SHIFT_JIS;
+        let (mut peaks, mut lead, mut carry) = (Vec::new(), 0, 0);
+        let mut padded = [b'\n'; WINDOW + 1];
+        for start in (0..block.len()).step_by(WINDOW) {
+            let window = block[start..].first_chunk().unwrap_or_else(|| {
+                padded[..block.len() - start].copy_from_slice(&block[start..]);
+                &padded
+            });
+            let mut places = beyond_ascii(&window[..WINDOW]) & !std::mem::take(&mut carry);
+            let (first, mut peak) = (places.trailing_zeros() as usize, 0);
+            if is_single_byte {
+                places |= places >> 1 | u64::from(window[WINDOW] >> 7) << 63;
+            }
+            while places != 0 {
+                let at = places.trailing_zeros() as usize;
+                lead = (lead + surprise(window[at], window[at + 1])).max(0);
+                peak = peak.max(lead);
+                places &= places - 1;
+                if !is_single_byte && !(has_kana && matches!(window[at], 0xA1..=0xDF)) {
+                    places &= !(2 << at);
+                    carry = u64::from(at == WINDOW - 1);
+                }
+            }
+            if peak > 0 {
+                peaks.push((peak, Reverse((start + first).min(block.len() - 1))));
+            }
+            // One odd word must not cast suspicion on all that follows.
+            lead /= 2;
+        }
+        peaks
+    }
+}
+
+/// Fills the `entry` of a pair: a letter after another, or else one character of two bytes.
+#[cold]
+fn learn(own: &Reader, rivals: &[Reader], pair: [u8; 2], entry: &AtomicU8) -> u8 {
+    let step = |reader: &Reader| {
+        let text =
+            pair.map(|byte| reader.encoding.single_byte_characters()?.get(usize::from(byte)));
+        let text = [*text[0]?, *text[1]?];
+        Some((text, reader.cost(text) - reader.cost([text[0]])))
+    };
+    let lead = match step(own) {
+        Some((ours, cost)) => {
+            let others = rivals.iter().filter_map(step).filter(|(theirs, _)| *theirs != ours);
+            let most = if pair.iter().any(u8::is_ascii) { 2 } else { 1 } * ORDINARY_BYTE;
+            cost - others.map(|(_, cost)| cost).fold(most, i32::min)
+        }
+        None => {
+            let cost = |reader: &Reader| reader.cost_of_bytes(&pair);
+            own.cost_of_bytes(&pair) - rivals.iter().map(cost).min().unwrap_or(0)
+        }
+    };
+    let known = (lead.clamp(-127, 127) + 128) as u8;
+    entry.store(known, Relaxed);
+    known
+}
+
+/// The lines around the window in which a character starts at `at`.
+fn around(block: &[u8], at: usize) -> Range<usize> {
+    let is_gap = |byte: &u8| *byte < b'0';
+    let (from, to) = (at.saturating_sub(REACH), block.len().min(at + WINDOW + REACH));
+    let start = memchr::memchr(b'\n', &block[from..at])
+        .or_else(|| block[from..at].iter().position(is_gap))
+        .map_or(at, |gap| from + gap + 1);
+    let after = to.min(at + WINDOW);
+    let end = memchr::memrchr(b'\n', &block[after..to])
+        .or_else(|| block[after..to].iter().rposition(is_gap))
+        .map_or(to, |gap| after + gap + 1);
+    start..end
+}
+
+/// A bit for each byte of `window` that is not ASCII, the first lowest.
+#[inline]
+fn beyond_ascii(window: &[u8]) -> u64 {
+    // The product gathers the high bits of eight bytes in its top byte.
+    let gather = |word: u64| (word & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081);
+    let words = window.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
+    words.rev().fold(0, |bits, word| bits << 8 | gather(word) >> 56)
+}

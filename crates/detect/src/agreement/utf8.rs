@@ -1,0 +1,148 @@
+//! Tells real UTF-8 from legacy bytes that are well-formed by accident.
+//!
+//! Decoding does not: most UTF-8 is well-formed GBK too, and all of it Windows-1252. Nor does
+//! validating, since a large legacy text has many words that pass. So those are judged as language.
+
+use std::ops::Range;
+
+use utf8scan::utf8_chunks;
+
+use super::reader::Reader;
+use super::{Agreement, Disagreement, line_around};
+use crate::Encoding;
+use crate::model::BIT;
+
+/// The most bytes that are judged together.
+const STRETCH: usize = 64;
+/// How much better UTF-8 must read in a text that is taken for legacy. One "Ã©" is enough.
+const IN_LEGACY_TEXT: i32 = 16 * BIT;
+/// The same in a bad line of a text that is known to be mixed.
+const IN_MIXED_TEXT: i32 = 5 * BIT;
+/// Multi-byte encodings have far more accidents, so they take twice that, and in a legacy text so
+/// many different characters.
+const MULTI_BYTE_CHARACTERS: usize = 3;
+
+impl Agreement {
+    /// The first words of `block` that are real UTF-8, which decoding would garble.
+    pub fn find_utf8(&self, block: &[u8]) -> Option<Disagreement> {
+        let mut at = 0;
+        while let Some(start) = next_word(block, at) {
+            let words = well_formed_words(&block[start..]);
+            let is_worth_judging = self.encoding().is_single_byte() && !words.is_ascii()
+                || distinct_characters(words) >= MULTI_BYTE_CHARACTERS;
+            let part = start..start + words.len();
+            if is_worth_judging && self.utf8_lead(block, part) > self.margin(IN_LEGACY_TEXT) {
+                let line = line_around(block, start, STRETCH);
+                return Some(Disagreement { line, better: Encoding::UTF_8 });
+            }
+            at = start + words.len().max(1);
+        }
+        None
+    }
+
+    /// The parts of an ill-formed `line` that are real UTF-8, if the rest is in this encoding.
+    ///
+    /// Beside a multi-byte encoding, such a part can be ill-formed itself: a cut character, say.
+    pub fn utf8_parts(&self, line: &[u8]) -> Vec<Range<usize>> {
+        let is_single_byte = self.encoding().is_single_byte();
+        let (mut parts, mut lead, mut at) = (Vec::new(), 0, 0);
+        while let Some(first) = next_pair(line, at) {
+            // A run of bytes beyond ASCII, with any of ASCII that could end a character.
+            let is_in_run = |i: &usize| {
+                !line[*i].is_ascii()
+                    || !is_single_byte && line[*i] >= b'0' && *i > 0 && !line[i - 1].is_ascii()
+            };
+            let start = (at..first).rev().take_while(is_in_run).last().unwrap_or(first);
+            at = (first..line.len()).find(|i| !is_in_run(i)).unwrap_or(line.len());
+            let run = &line[start..at];
+            let bad = utf8scan::errors(run).take(run.len() / 8 + 2).count();
+            if bad > run.len() / 8 + 1 && !is_single_byte {
+                continue;
+            }
+            let ahead = self.utf8_lead(line, start..at);
+            lead += ahead.max(0);
+            let mut from = start;
+            match ahead > 0 {
+                true if is_single_byte => parts.extend(utf8_chunks(run).map(|chunk| {
+                    let valid = from..from + chunk.valid().len();
+                    from = valid.end + chunk.invalid().len();
+                    valid
+                })),
+                true => parts.push(start..at),
+                false => {}
+            }
+        }
+        parts.retain(|part| !part.is_empty() && lead > self.margin(IN_MIXED_TEXT));
+        parts
+    }
+
+    /// Whether a well-formed `line` is so by accident, and clearly text in this encoding.
+    pub fn passes_for_utf8(&self, line: &[u8]) -> bool {
+        // More than a few characters are no accident.
+        let mut beyond_ascii = line.iter().filter(|byte| !byte.is_ascii());
+        beyond_ascii.nth(STRETCH / 4).is_none()
+            && self.utf8_lead(line, 0..line.len()) < -self.margin(IN_MIXED_TEXT)
+    }
+
+    fn margin(&self, for_single_byte: i32) -> i32 {
+        if self.encoding().is_single_byte() { for_single_byte } else { 2 * for_single_byte }
+    }
+
+    /// How much less `part` of `bytes` costs as UTF-8, with a neighbour on either side. A
+    /// single-byte encoding reads what is ill-formed in it.
+    fn utf8_lead(&self, bytes: &[u8], part: Range<usize>) -> i32 {
+        let neighbour = |at: usize| bytes.get(at).copied().filter(u8::is_ascii).unwrap_or(b'\n');
+        let (before, after) = (neighbour(part.start.wrapping_sub(1)), neighbour(part.end));
+        let bytes = [&[before], &bytes[part], &[after]].concat();
+        let table = self.encoding().single_byte_characters();
+        let text = utf8_chunks(&bytes).flat_map(|chunk| {
+            let bad = chunk.invalid().iter().take(if table.is_some() { 3 } else { 1 });
+            let read = move |&byte| table.map_or('\u{FFFD}', |table| table[usize::from(byte)]);
+            chunk.valid().chars().chain(bad.map(read))
+        });
+        self.own.cost_of_bytes(&bytes) - Reader::of(Encoding::UTF_8).cost(text)
+    }
+}
+
+/// Whether these are the first two bytes of a UTF-8 character, roughly.
+fn is_pair(lead: u8, next: u8) -> bool {
+    matches!(lead, 0xC2..=0xF4) & matches!(next, 0x80..=0xBF)
+}
+
+fn next_pair(bytes: &[u8], from: usize) -> Option<usize> {
+    Some(from + bytes[from..].windows(2).position(|pair| is_pair(pair[0], pair[1]))?)
+}
+
+/// The first such pair from `from` on that has nothing but ASCII before it.
+fn next_word(bytes: &[u8], from: usize) -> Option<usize> {
+    const STEP: usize = u32::BITS as usize;
+    if from == 0 && next_pair(&bytes[..bytes.len().min(2)], 0).is_some() {
+        return Some(0);
+    }
+    let is_start = |ascii: u8, lead, next| ascii.is_ascii() & is_pair(lead, next);
+    let mut at = from.saturating_sub(1);
+    // Without a branch for each byte, a step takes a fraction of the time.
+    while let Some(step) = bytes[at..].first_chunk::<{ STEP + 2 }>()
+        && !(0..STEP).fold(false, |any, i| any | is_start(step[i], step[i + 1], step[i + 2]))
+    {
+        at += STEP;
+    }
+    Some(at + 1 + bytes[at..].windows(3).position(|w| is_start(w[0], w[1], w[2]))?)
+}
+
+/// The start of `bytes`, up to the end of its line or the first word that is not UTF-8.
+fn well_formed_words(bytes: &[u8]) -> &str {
+    let window = &bytes[..bytes.len().min(STRETCH)];
+    let text = window.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    match text.find('\n') {
+        Some(end) => &text[..end],
+        // Nothing is ill-formed, but for a character that the window may have cut.
+        None if text.len() == window.len() || text.len() + 3 >= STRETCH => text,
+        None => text.trim_end_matches(|character: char| !character.is_ascii()),
+    }
+}
+
+/// How many different characters beyond ASCII there are.
+fn distinct_characters(text: &str) -> usize {
+    text.char_indices().filter(|&(at, c)| !c.is_ascii() && !text[..at].contains(c)).count()
+}

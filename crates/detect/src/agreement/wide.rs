@@ -1,0 +1,64 @@
+//! Lines of UTF-16 among lines of bytes, and the reverse, as when two programs append to one log.
+//!
+//! Line ends give them away: UTF-16 has a NUL beside each LF.
+
+use memchr::{memchr, memchr_iter, memrchr};
+
+use super::reader::Reader;
+use super::{Disagreement, line_around};
+use crate::model::BIT;
+use crate::{Encoding, detect};
+
+/// The most bytes of a line that are judged.
+const REACH: usize = 128;
+/// The most lines of a block that are.
+const MOST_LINES: usize = 8;
+/// How much better a line of UTF-16 must read as bytes.
+const CLEAR: i32 = 12 * BIT;
+
+/// The first line of `block`, which is taken for UTF-8, that is UTF-16.
+pub(super) fn wide_line(block: &[u8]) -> Option<Disagreement> {
+    let from = memchr(0, block)?.saturating_sub(1);
+    let is_nul = |at: usize| block.get(at) == Some(&0);
+    let ends = memchr_iter(b'\n', &block[from..]).map(|at| from + at);
+    let ends = ends.filter(|&end| is_nul(end + 1) || is_nul(end.wrapping_sub(1)));
+    ends.take(MOST_LINES).find_map(|end| {
+        let start = line_around(block, end, REACH).start;
+        let line = start..if (end - start) % 2 == 0 { block.len().min(end + 2) } else { end + 1 };
+        // One character and a line end are as likely a list of names that end in NUL.
+        let detection = Some(&block[line.clone()]).filter(|line| line.len() > 4).map(detect)?;
+        let better = detection.encoding().filter(|e| e.is_utf16() && !detection.is_ambiguous())?;
+        Some(Disagreement { line, better })
+    })
+}
+
+/// The first line of `block`, which is taken for UTF-16, that is not.
+pub(super) fn narrow_line(own: &Reader, block: &[u8]) -> Option<Disagreement> {
+    let is_big = own.encoding == Encoding::UTF_16BE;
+    let line_end = if is_big { *b"\0\n" } else { *b"\n\0" };
+    let unit = |at: usize| block.get(at & !1..).and_then(<[u8]>::first_chunk).copied();
+    // Characters such as 上 have the byte of LF in them too, but seldom with no line end after.
+    let mut ends = memchr_iter(b'\n', block).map(|at| (at, unit(at) == Some(line_end))).peekable();
+    let (mut start, mut judged) = (0, 0);
+    while let Some((end, is_wide)) = ends.next() {
+        let is_last = ends.peek().is_none() && end + 1 == block.len();
+        if !is_wide && (is_last || ends.peek().is_some_and(|&(_, is_wide)| !is_wide)) {
+            let near = start.max(end.saturating_sub(REACH));
+            let first = memrchr(0, &block[near..end]).map_or(near, |nul| near + nul + 1);
+            let line = first.next_multiple_of(2).min(end)..end + 1;
+            let bytes = &block[line.start..block.len().min(line.end.next_multiple_of(2))];
+            let is_text = |&byte: &u8| byte >= b' ' || byte.is_ascii_whitespace();
+            let is_affordable = judged < MOST_LINES || line.len() > 8 && bytes.is_ascii();
+            if line.len() > 3 && is_affordable && block[line.clone()].iter().all(is_text) {
+                judged += 1;
+                let cost = |reader: &Reader| reader.prior + reader.cost_of_bytes(bytes);
+                let best = Reader::all(&[]).into_iter().min_by_key(cost)?;
+                if cost(&best) + CLEAR < own.cost_of_bytes(bytes) {
+                    return Some(Disagreement { line, better: best.encoding });
+                }
+            }
+        }
+        start = end + 1;
+    }
+    None
+}

@@ -1,0 +1,69 @@
+//! Lines that do not agree with the encoding of the text around them.
+
+use utf8scan_detect::Agreement;
+
+use super::*;
+
+fn lines(label: &str, text: &str, count: usize) -> Vec<u8> {
+    encode(label, &format!("{text}\n").repeat(count))
+}
+
+#[test]
+fn a_line_in_another_encoding_is_found_at_any_depth() {
+    for (ours, text, theirs, line) in [
+        ("windows-1251", RUSSIAN, "windows-1252", "Grüße aus München"),
+        ("windows-1251", RUSSIAN, "koi8-r", "Оплата получена, спасибо за заказ"),
+        ("gbk", SIMPLIFIED, "windows-1252", "7,Müller,München"),
+        ("gbk", SIMPLIFIED, "euc-kr", "주문하신 상품이 발송되었습니다"),
+        ("gbk", SIMPLIFIED, "utf-8", "Grüße für Müller aus München"),
+        ("windows-1252", FRENCH, "windows-1250", "Przesyłka została wysłana, dziękuję bardzo"),
+    ] {
+        let agreement = Agreement::new(encoding(ours), &[]);
+        for (count, offset) in [(2, 0), (1500, 0), (1500, 1 << 20)] {
+            let sound = lines(ours, text, count);
+            assert_eq!(agreement.check(&sound, offset), None, "{ours}");
+            let joined = [&sound[..], &lines(theirs, line, 1), &sound].concat();
+            let found = agreement.check(&joined, offset).expect(line);
+            assert_eq!((found.line.start, found.better), (sound.len(), encoding(theirs)));
+        }
+    }
+}
+
+#[test]
+fn utf16_and_bytes_do_not_mix() {
+    let wide = Agreement::new(Encoding::UTF_16LE, &[]);
+    assert_eq!(wide.check(b"o\0k\0\n\0done\r\n", 0).unwrap().line, 6..12);
+    for text in ["上海上午上线\n上上\n", "ਤੁਹਾਡਾ ਆਰਡਰ ਭੇਜਿਆ ਗਿਆ ਹੈ", "તમારો ઓર્ડર\n"]
+    {
+        assert_eq!(wide.check(&encode("utf-16le", text), 0), None, "{text}");
+    }
+    let narrow = Agreement::new(Encoding::UTF_8, &[]);
+    let found = narrow.check(b"start\nd\0o\0n\0e\0\r\0\n\0", 0).unwrap();
+    assert_eq!((found.line.start, found.better), (6, Encoding::UTF_16LE));
+    assert_eq!(narrow.check(b"one name\n\0another\n\0", 0), None);
+}
+
+#[test]
+fn real_utf8_is_told_from_accidents() {
+    let parts = |label, line: &[u8]| -> Vec<String> {
+        let parts = Agreement::new(encoding(label), &[]).utf8_parts(line).into_iter();
+        parts.map(|part| String::from_utf8_lossy(&line[part]).into()).collect()
+    };
+    assert_eq!(parts("windows-1252", b"caf\xC3\xA9 or caf\xE9\n"), ["é"]);
+    assert_eq!(parts("windows-1251", &encode("windows-1251", "Дія: перевірка\n")), [""; 0]);
+    assert_eq!(
+        parts("gbk", &["订单已经发货 ".into(), encode("gbk", "暂停")].concat()),
+        ["订单已经发货"]
+    );
+    assert_eq!(parts("gbk", &encode("gbk", "营业 暂停\n")), [""; 0]);
+
+    let gbk = Agreement::new(Encoding::GBK, &[]);
+    assert!(
+        gbk.passes_for_utf8(&encode("gbk", "7,营业\n")) && !gbk.passes_for_utf8("café".as_bytes())
+    );
+    assert_eq!(gbk.find_utf8(&encode("gbk", "7,营业\n")), None);
+    assert_eq!(
+        gbk.find_utf8(&[lines("gbk", "暂停", 1), SIMPLIFIED.into()].concat()).unwrap().line.start,
+        5
+    );
+}
