@@ -2,27 +2,28 @@
 
 use std::ops::Range;
 
-use encoding_rs::Encoding;
+use crate::Encoding;
 
 /// A part of `bytes`, which lie at `offset` in a text, that decodes the same by itself.
 ///
 /// ```
-/// use utf8scan_detect::{encoding_rs::BIG5, whole_characters};
+/// use utf8scan_detect::{Encoding, whole_characters};
 ///
 /// // The first byte may be the end of a character, and the last is the start of one.
-/// assert_eq!(whole_characters(BIG5, 100, b"x \xA5\x78\n\xA5"), 2..5);
+/// assert_eq!(whole_characters(Encoding::BIG5, 100, b"x \xA5\x78\n\xA5"), 2..5);
 /// ```
-pub fn whole_characters(encoding: &'static Encoding, offset: u64, bytes: &[u8]) -> Range<usize> {
+pub fn whole_characters(encoding: Encoding, offset: u64, bytes: &[u8]) -> Range<usize> {
     let is_surrogate = |high_byte: u8| matches!(high_byte, 0xD8..=0xDF);
     let ends_character = |&at: &usize| {
-        let ends_unit = at > 0 && (offset + at as u64) % 2 == 1;
-        if encoding == encoding_rs::UTF_16LE {
-            ends_unit && !is_surrogate(bytes[at])
-        } else if encoding == encoding_rs::UTF_16BE {
-            ends_unit && !is_surrogate(bytes[at - 1])
-        } else {
-            // No trail byte is lower than gb18030's digits. ISO-2022-JP is not ASCII-compatible.
-            encoding.is_single_byte() || encoding.is_ascii_compatible() && bytes[at] < b'0'
+        let ends_unit = |len| (offset + at as u64 + 1).is_multiple_of(len);
+        match encoding {
+            Encoding::UTF_16LE => ends_unit(2) && !is_surrogate(bytes[at]),
+            Encoding::UTF_16BE => at > 0 && ends_unit(2) && !is_surrogate(bytes[at - 1]),
+            Encoding::UTF_32LE | Encoding::UTF_32BE => ends_unit(4),
+            // What a byte means depends on the last escape sequence, however far back.
+            Encoding::ISO_2022_JP => false,
+            // No trail byte is lower than gb18030's digits.
+            _ => bytes[at] < b'0' || encoding.is_single_byte(),
         }
     };
     let first = (0..bytes.len()).find(ends_character);

@@ -1,12 +1,16 @@
-//! Encodings, their labels and their byte order marks.
+//! Encodings, their tables and their byte order marks.
 
 use std::fmt;
-use std::str::FromStr;
 use std::sync::OnceLock;
 
-/// An encoding of the WHATWG Encoding Standard, or UTF-32.
+use oem_cp::code_table::DECODING_TABLE_CP_MAP;
+use oem_cp::code_table_type::TableType;
+
+use Source::{Dos, Utf32, Whatwg};
+
+/// An encoding of the WHATWG Encoding Standard, a DOS code page, or UTF-32.
 ///
-/// It parses from any of its labels, in any case, and prints as its name in lower case.
+/// It parses from any [`Label`](crate::Label), and prints as its name in lower case.
 ///
 /// ```
 /// use utf8scan_detect::Encoding;
@@ -17,49 +21,74 @@ use std::sync::OnceLock;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Encoding(u8);
 
-/// Each encoding's name and decoder. An [`Encoding`] is a place in this table.
-static TABLE: &[(&str, Option<&encoding_rs::Encoding>)] = &[
-    ("utf-8", Some(&encoding_rs::UTF_8_INIT)),
-    ("utf-16le", Some(&encoding_rs::UTF_16LE_INIT)),
-    ("utf-16be", Some(&encoding_rs::UTF_16BE_INIT)),
-    ("big5", Some(&encoding_rs::BIG5_INIT)),
-    ("gbk", Some(&encoding_rs::GBK_INIT)),
-    ("gb18030", Some(&encoding_rs::GB18030_INIT)),
-    ("shift_jis", Some(&encoding_rs::SHIFT_JIS_INIT)),
-    ("euc-jp", Some(&encoding_rs::EUC_JP_INIT)),
-    ("iso-2022-jp", Some(&encoding_rs::ISO_2022_JP_INIT)),
-    ("euc-kr", Some(&encoding_rs::EUC_KR_INIT)),
-    ("windows-874", Some(&encoding_rs::WINDOWS_874_INIT)),
-    ("windows-1250", Some(&encoding_rs::WINDOWS_1250_INIT)),
-    ("windows-1251", Some(&encoding_rs::WINDOWS_1251_INIT)),
-    ("windows-1252", Some(&encoding_rs::WINDOWS_1252_INIT)),
-    ("windows-1253", Some(&encoding_rs::WINDOWS_1253_INIT)),
-    ("windows-1254", Some(&encoding_rs::WINDOWS_1254_INIT)),
-    ("windows-1255", Some(&encoding_rs::WINDOWS_1255_INIT)),
-    ("windows-1256", Some(&encoding_rs::WINDOWS_1256_INIT)),
-    ("windows-1257", Some(&encoding_rs::WINDOWS_1257_INIT)),
-    ("windows-1258", Some(&encoding_rs::WINDOWS_1258_INIT)),
-    ("iso-8859-2", Some(&encoding_rs::ISO_8859_2_INIT)),
-    ("iso-8859-3", Some(&encoding_rs::ISO_8859_3_INIT)),
-    ("iso-8859-4", Some(&encoding_rs::ISO_8859_4_INIT)),
-    ("iso-8859-5", Some(&encoding_rs::ISO_8859_5_INIT)),
-    ("iso-8859-6", Some(&encoding_rs::ISO_8859_6_INIT)),
-    ("iso-8859-7", Some(&encoding_rs::ISO_8859_7_INIT)),
-    ("iso-8859-8", Some(&encoding_rs::ISO_8859_8_INIT)),
-    ("iso-8859-8-i", Some(&encoding_rs::ISO_8859_8_I_INIT)),
-    ("iso-8859-10", Some(&encoding_rs::ISO_8859_10_INIT)),
-    ("iso-8859-13", Some(&encoding_rs::ISO_8859_13_INIT)),
-    ("iso-8859-14", Some(&encoding_rs::ISO_8859_14_INIT)),
-    ("iso-8859-15", Some(&encoding_rs::ISO_8859_15_INIT)),
-    ("iso-8859-16", Some(&encoding_rs::ISO_8859_16_INIT)),
-    ("koi8-r", Some(&encoding_rs::KOI8_R_INIT)),
-    ("koi8-u", Some(&encoding_rs::KOI8_U_INIT)),
-    ("ibm866", Some(&encoding_rs::IBM866_INIT)),
-    ("macintosh", Some(&encoding_rs::MACINTOSH_INIT)),
-    ("x-mac-cyrillic", Some(&encoding_rs::X_MAC_CYRILLIC_INIT)),
-    ("x-user-defined", Some(&encoding_rs::X_USER_DEFINED_INIT)),
-    ("utf-32le", None),
-    ("utf-32be", None),
+/// What defines an encoding.
+#[derive(Clone, Copy)]
+enum Source {
+    Whatwg(&'static encoding_rs::Encoding),
+    /// The number of a code page that oem_cp has.
+    Dos(u16),
+    Utf32,
+}
+
+/// An [`Encoding`] is a place in this table.
+static TABLE: &[(&str, Source)] = &[
+    ("utf-8", Whatwg(&encoding_rs::UTF_8_INIT)),
+    ("utf-16le", Whatwg(&encoding_rs::UTF_16LE_INIT)),
+    ("utf-16be", Whatwg(&encoding_rs::UTF_16BE_INIT)),
+    ("big5", Whatwg(&encoding_rs::BIG5_INIT)),
+    ("gbk", Whatwg(&encoding_rs::GBK_INIT)),
+    ("gb18030", Whatwg(&encoding_rs::GB18030_INIT)),
+    ("shift_jis", Whatwg(&encoding_rs::SHIFT_JIS_INIT)),
+    ("euc-jp", Whatwg(&encoding_rs::EUC_JP_INIT)),
+    ("iso-2022-jp", Whatwg(&encoding_rs::ISO_2022_JP_INIT)),
+    ("euc-kr", Whatwg(&encoding_rs::EUC_KR_INIT)),
+    ("windows-874", Whatwg(&encoding_rs::WINDOWS_874_INIT)),
+    ("windows-1250", Whatwg(&encoding_rs::WINDOWS_1250_INIT)),
+    ("windows-1251", Whatwg(&encoding_rs::WINDOWS_1251_INIT)),
+    ("windows-1252", Whatwg(&encoding_rs::WINDOWS_1252_INIT)),
+    ("windows-1253", Whatwg(&encoding_rs::WINDOWS_1253_INIT)),
+    ("windows-1254", Whatwg(&encoding_rs::WINDOWS_1254_INIT)),
+    ("windows-1255", Whatwg(&encoding_rs::WINDOWS_1255_INIT)),
+    ("windows-1256", Whatwg(&encoding_rs::WINDOWS_1256_INIT)),
+    ("windows-1257", Whatwg(&encoding_rs::WINDOWS_1257_INIT)),
+    ("windows-1258", Whatwg(&encoding_rs::WINDOWS_1258_INIT)),
+    ("iso-8859-2", Whatwg(&encoding_rs::ISO_8859_2_INIT)),
+    ("iso-8859-3", Whatwg(&encoding_rs::ISO_8859_3_INIT)),
+    ("iso-8859-4", Whatwg(&encoding_rs::ISO_8859_4_INIT)),
+    ("iso-8859-5", Whatwg(&encoding_rs::ISO_8859_5_INIT)),
+    ("iso-8859-6", Whatwg(&encoding_rs::ISO_8859_6_INIT)),
+    ("iso-8859-7", Whatwg(&encoding_rs::ISO_8859_7_INIT)),
+    ("iso-8859-8", Whatwg(&encoding_rs::ISO_8859_8_INIT)),
+    ("iso-8859-8-i", Whatwg(&encoding_rs::ISO_8859_8_I_INIT)),
+    ("iso-8859-10", Whatwg(&encoding_rs::ISO_8859_10_INIT)),
+    ("iso-8859-13", Whatwg(&encoding_rs::ISO_8859_13_INIT)),
+    ("iso-8859-14", Whatwg(&encoding_rs::ISO_8859_14_INIT)),
+    ("iso-8859-15", Whatwg(&encoding_rs::ISO_8859_15_INIT)),
+    ("iso-8859-16", Whatwg(&encoding_rs::ISO_8859_16_INIT)),
+    ("koi8-r", Whatwg(&encoding_rs::KOI8_R_INIT)),
+    ("koi8-u", Whatwg(&encoding_rs::KOI8_U_INIT)),
+    ("ibm866", Whatwg(&encoding_rs::IBM866_INIT)),
+    ("macintosh", Whatwg(&encoding_rs::MACINTOSH_INIT)),
+    ("x-mac-cyrillic", Whatwg(&encoding_rs::X_MAC_CYRILLIC_INIT)),
+    ("x-user-defined", Whatwg(&encoding_rs::X_USER_DEFINED_INIT)),
+    ("utf-32le", Utf32),
+    ("utf-32be", Utf32),
+    ("ibm437", Dos(437)),
+    ("ibm720", Dos(720)),
+    ("ibm737", Dos(737)),
+    ("ibm775", Dos(775)),
+    ("ibm850", Dos(850)),
+    ("ibm852", Dos(852)),
+    ("ibm855", Dos(855)),
+    ("ibm857", Dos(857)),
+    ("ibm858", Dos(858)),
+    ("ibm860", Dos(860)),
+    ("ibm861", Dos(861)),
+    ("ibm862", Dos(862)),
+    ("ibm863", Dos(863)),
+    ("ibm864", Dos(864)),
+    ("ibm865", Dos(865)),
+    ("ibm869", Dos(869)),
 ];
 
 /// UTF-32 comes first, since its little-endian mark starts with UTF-16's.
@@ -110,14 +139,35 @@ impl Encoding {
         Self(place as u8)
     }
 
-    /// The name, in lower case.
-    pub fn name(self) -> &'static str {
-        TABLE[usize::from(self.0)].0
+    /// How many there are.
+    pub(crate) const COUNT: usize = TABLE.len();
+
+    /// Every encoding.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..Self::COUNT as u8).map(Self)
     }
 
-    /// The encoding to decode with. UTF-32 has none.
+    /// A number below [`COUNT`](Self::COUNT), for tables with an entry for each encoding.
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
+
+    /// The name, in lower case.
+    pub fn name(self) -> &'static str {
+        TABLE[self.index()].0
+    }
+
+    /// The same encoding in encoding_rs, which lacks UTF-32 and most DOS code pages.
+    /// A [`Decoder`](crate::Decoder) reads them all.
     pub fn whatwg(self) -> Option<&'static encoding_rs::Encoding> {
-        TABLE[usize::from(self.0)].1
+        match self.source() {
+            Whatwg(whatwg) => Some(whatwg),
+            Dos(_) | Utf32 => None,
+        }
+    }
+
+    fn source(self) -> Source {
+        TABLE[self.index()].1
     }
 
     /// The encoding whose byte order mark `head` starts with, and the length of that mark.
@@ -133,7 +183,7 @@ impl Encoding {
 
     /// Whether every character takes one byte.
     pub fn is_single_byte(self) -> bool {
-        self.whatwg().is_some_and(encoding_rs::Encoding::is_single_byte)
+        self.whatwg().map_or(!self.is_utf32(), encoding_rs::Encoding::is_single_byte)
     }
 
     /// What each byte decodes to, if this is a single-byte encoding: U+FFFD if nothing. For a few
@@ -141,14 +191,17 @@ impl Encoding {
     pub fn single_byte_characters(self) -> Option<&'static [char; 256]> {
         static DECODED: [OnceLock<Option<Box<[char; 256]>>>; TABLE.len()] =
             [const { OnceLock::new() }; TABLE.len()];
-        let decode = || {
-            let whatwg = self.whatwg().filter(|whatwg| whatwg.is_single_byte())?;
-            let bytes: Vec<_> = (0..=u8::MAX).collect();
-            let characters: Box<[_]> =
-                whatwg.decode_without_bom_handling(&bytes).0.chars().collect();
-            characters.try_into().ok()
+        let decode = || match self.source() {
+            Whatwg(whatwg) if whatwg.is_single_byte() => {
+                let bytes: Vec<_> = (0..=u8::MAX).collect();
+                let characters: Box<[_]> =
+                    whatwg.decode_without_bom_handling(&bytes).0.chars().collect();
+                characters.try_into().ok()
+            }
+            Dos(page) => Some(Box::new(dos_characters(&DECODING_TABLE_CP_MAP[&page]))),
+            _ => None,
         };
-        DECODED[usize::from(self.0)].get_or_init(decode).as_deref()
+        DECODED[self.index()].get_or_init(decode).as_deref()
     }
 
     /// Whether it is UTF-16, in either byte order.
@@ -156,9 +209,14 @@ impl Encoding {
         matches!(self, Self::UTF_16LE | Self::UTF_16BE)
     }
 
+    /// Whether it is UTF-32, in either byte order.
+    pub fn is_utf32(self) -> bool {
+        matches!(self.source(), Utf32)
+    }
+
     /// Whether ASCII text is the same in this encoding.
     pub fn is_ascii_compatible(self) -> bool {
-        self.whatwg().is_some_and(encoding_rs::Encoding::is_ascii_compatible)
+        self.whatwg().map_or(!self.is_utf32(), encoding_rs::Encoding::is_ascii_compatible)
     }
 
     /// The character of one UTF-32 code unit in this encoding's byte order.
@@ -168,19 +226,16 @@ impl Encoding {
     }
 }
 
-impl FromStr for Encoding {
-    type Err = UnknownLabel;
-
-    fn from_str(label: &str) -> Result<Self, UnknownLabel> {
-        if let Some(encoding) = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()) {
-            return Ok(Self::named(encoding.name()));
-        }
-        match label.trim_ascii().to_ascii_lowercase().as_str() {
-            "utf-32" | "utf-32le" => Ok(Self::UTF_32LE),
-            "utf-32be" => Ok(Self::UTF_32BE),
-            _ => Err(UnknownLabel(label.to_owned())),
-        }
-    }
+/// Windows fills the gaps of a code page with C1 controls, which no DOS text holds.
+fn dos_characters(upper_half: &TableType) -> [char; 256] {
+    std::array::from_fn(|byte| {
+        let character = match (byte.checked_sub(0x80), upper_half) {
+            (None, _) => return char::from(byte as u8),
+            (Some(place), TableType::Complete(table)) => Some(table[place]),
+            (Some(place), TableType::Incomplete(table)) => table[place],
+        };
+        character.filter(|character| !character.is_control()).unwrap_or(char::REPLACEMENT_CHARACTER)
+    })
 }
 
 impl fmt::Display for Encoding {
@@ -194,20 +249,3 @@ impl fmt::Debug for Encoding {
         fmt::Display::fmt(self, formatter)
     }
 }
-
-/// A label that names no [`Encoding`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct UnknownLabel(String);
-
-impl fmt::Display for UnknownLabel {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            formatter,
-            "unknown encoding {:?}: use a WHATWG label, such as utf-8, big5, gbk, shift_jis, \
-             euc-kr or windows-1252",
-            self.0
-        )
-    }
-}
-
-impl std::error::Error for UnknownLabel {}

@@ -12,13 +12,7 @@ const LEAD_IN: usize = 16;
 
 /// Decodes `bytes`, with U+FFFD for what is ill-formed.
 pub(crate) fn decode(encoding: Encoding, bytes: &[u8]) -> Cow<'_, str> {
-    match encoding.whatwg() {
-        _ if encoding == Encoding::UTF_8 => utf8scan::from_utf8_lossy(bytes),
-        Some(whatwg) => whatwg.decode_without_bom_handling(bytes).0,
-        None => (bytes.as_chunks().0.iter())
-            .map(|&unit| encoding.utf32_character(unit).unwrap_or(char::REPLACEMENT_CHARACTER))
-            .collect(),
-    }
+    encoding.decode_lossy(bytes).into()
 }
 
 /// The first fields that are not ASCII, without the markup around them; or else the first line.

@@ -1,90 +1,27 @@
 //! Checks on the input that follows the sample, for the few readings that still have a chance.
 
-use std::ops::Range;
-
-use encoding_rs::{Decoder, DecoderResult};
-
-use crate::double_byte::DoubleByte;
-use crate::{Encoding, whole_characters};
-
-/// In less than this, too many characters are new for a [`DoubleByte`] to pay.
-const WORTH_A_TABLE: u64 = 128 << 10;
-/// How much is vouched for at a time. One longer character sends all of it to the decoder.
-const STRETCH: usize = 8 << 10;
+use crate::{Decoder, Encoding};
 
 /// Checks that an input is well-formed in an encoding other than UTF-8.
 pub(crate) struct Verifier {
     pub(crate) encoding: Encoding,
-    /// UTF-32 has no decoder, and collects each code unit in `unit` instead.
-    decoder: Option<Decoder>,
-    unit: Vec<u8>,
-    /// How many bytes have been pushed.
-    len: u64,
-    table: Option<DoubleByte>,
+    decoder: Decoder,
     is_sound: bool,
 }
 
 impl Verifier {
     pub(crate) fn new(encoding: Encoding) -> Self {
-        let decoder = encoding.whatwg().map(|whatwg| whatwg.new_decoder_without_bom_handling());
-        Self { encoding, decoder, unit: Vec::new(), len: 0, table: None, is_sound: true }
+        Self { encoding, decoder: Decoder::new(encoding), is_sound: true }
     }
 
     pub(crate) fn push(&mut self, bytes: &[u8]) {
-        for stretch in bytes.chunks(STRETCH) {
-            self.is_sound = self.is_sound && {
-                let Range { start, end } = self.vouched_part(stretch).unwrap_or_default();
-                self.accepts(&stretch[..start], false) && self.accepts(&stretch[end..], false)
-            };
-            self.len += stretch.len() as u64;
-        }
+        self.is_sound = self.is_sound && self.decoder.accepts(bytes, false);
     }
 
     /// Whether all of the input was well-formed. Only a complete one must end with a whole character.
     pub(crate) fn finish(mut self, is_complete: bool) -> bool {
-        self.is_sound && (!is_complete || self.accepts(&[], true) && self.unit.is_empty())
+        self.is_sound && self.decoder.accepts(&[], is_complete)
     }
-
-    /// A part of the next `bytes` that the decoder need not see.
-    fn vouched_part(&mut self, bytes: &[u8]) -> Option<Range<usize>> {
-        let whatwg = self.encoding.whatwg()?;
-        let part = || whole_characters(whatwg, self.len, bytes);
-        if self.encoding.is_utf16() {
-            Some(part()).filter(|part| !has_surrogate(self.encoding, &bytes[part.clone()]))
-        } else if self.len >= WORTH_A_TABLE && whatwg.is_ascii_compatible() {
-            let table = self.table.get_or_insert_with(|| DoubleByte::new(whatwg));
-            Some(part()).filter(|part| table.vouches_for(&bytes[part.clone()]))
-        } else {
-            None
-        }
-    }
-
-    fn accepts(&mut self, mut bytes: &[u8], is_last: bool) -> bool {
-        let Some(decoder) = &mut self.decoder else { return self.accepts_utf32(bytes) };
-        let mut discarded = [0; 2048];
-        loop {
-            match decoder.decode_to_utf16_without_replacement(bytes, &mut discarded, is_last) {
-                (DecoderResult::OutputFull, read, _) => bytes = &bytes[read..],
-                (result, ..) => return result == DecoderResult::InputEmpty,
-            }
-        }
-    }
-
-    fn accepts_utf32(&mut self, bytes: &[u8]) -> bool {
-        self.unit.extend(bytes);
-        let (units, cut) = self.unit.as_chunks();
-        let is_sound = units.iter().all(|&unit| self.encoding.utf32_character(unit).is_some());
-        self.unit.drain(..self.unit.len() - cut.len());
-        is_sound
-    }
-}
-
-/// Any other unit of UTF-16 is a character by itself. Without a branch, the loop is vectorised.
-fn has_surrogate(utf16: Encoding, bytes: &[u8]) -> bool {
-    let is_big = utf16 == Encoding::UTF_16BE;
-    let read = |&unit| if is_big { u16::from_be_bytes(unit) } else { u16::from_le_bytes(unit) };
-    let units = bytes.as_chunks().0.iter().map(read);
-    units.fold(false, |any, unit| any | matches!(unit, 0xD800..=0xDFFF))
 }
 
 /// Bytes of context before a new byte, and after it: enough to show a line of UTF-8 for what it is.

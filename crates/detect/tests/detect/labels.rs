@@ -1,4 +1,4 @@
-use utf8scan_detect::Encoding;
+use utf8scan_detect::{Encoding, Label};
 
 #[test]
 fn every_whatwg_encoding_has_its_name_in_lower_case() {
@@ -31,4 +31,56 @@ fn an_unknown_label_is_named_and_escaped() {
         let message = label.parse::<Encoding>().unwrap_err().to_string();
         assert!(message.contains(&format!("{label:?}")), "{message}");
     }
+}
+
+#[test]
+fn every_name_parses_to_itself() {
+    for encoding in Encoding::all() {
+        assert_eq!(encoding.name().parse(), Ok(Label::from(encoding)));
+    }
+}
+
+#[test]
+fn labels_parse_as_people_type_them() {
+    for (name, typed) in [
+        ("utf-8", "UTF8 utf_8 utf8mb4 utf-8-sig cp65001"),
+        ("shift_jis", "cp932 MS932 SJIS Shift-JIS shiftjis Windows-31J"),
+        ("gbk", "cp936 EUC_CN x-mswin-936 WIN936"),
+        ("euc-kr", "cp949 euckr UHC x-windows-949"),
+        ("euc-jp", "ujis EUC_JP eucjp"),
+        ("big5", "BIG-5 big5hkscs Big5_HKSCS"),
+        ("cp950", "CP950 ms950 x-windows-950 950"),
+        ("windows-874", "cp874 WIN874 tis620"),
+        ("windows-1252", "latin-1 latin_1 WIN1252 Cp1252 ISO8859_1 8859_1 1252"),
+        ("iso-8859-15", "LATIN9 iso885915 8859_15"),
+        ("utf-16le", "utf_16_le UTF16LE UnicodeLittleUnmarked"),
+        ("utf-16", "UTF16 ucs2 Unicode"),
+        ("utf-32", "utf_32 UCS-4"),
+        ("macintosh", "macroman mac_roman x-MacRoman"),
+        ("us-ascii", "ASCII ANSI_X3.4-1968 646"),
+        ("ibm437", "cp437 437 IBM-437 csIBM437"),
+        ("ibm858", "IBM00858 CCSID00858"),
+    ] {
+        for typed in typed.split(' ') {
+            assert_eq!(typed.parse().map(Label::name), Ok(name), "{typed}");
+        }
+    }
+}
+
+#[test]
+fn only_labels_without_le_or_be_lack_a_byte_order() {
+    let lacks = |name: &str| name.parse::<Label>().unwrap().lacks_byte_order();
+    assert!(["utf-16", "utf-32", "ucs-2"].into_iter().all(lacks));
+    assert!(!["utf-16le", "utf-32le", "utf-16be", "utf-8"].into_iter().any(lacks));
+}
+
+#[test]
+fn an_unknown_label_suggests_the_nearest() {
+    let nearest = |name: &str| name.parse::<Label>().unwrap_err().nearest();
+    assert_eq!(nearest("windwos-1251"), Some("windows-1251"));
+    assert_eq!(nearest("shit_jis"), Some("shift_jis"));
+    assert_eq!(nearest("uft8"), Some("utf-8"));
+    assert_eq!(nearest("latn1"), Some("latin-1"));
+    assert_eq!(nearest("klingon"), None);
+    assert_eq!(nearest(""), None);
 }

@@ -4,6 +4,7 @@ mod agreement;
 mod answers;
 mod damage;
 mod declarations;
+mod decoder;
 mod labels;
 mod misfits;
 mod streams;

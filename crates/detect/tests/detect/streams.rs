@@ -50,9 +50,10 @@ fn every_candidate_decodes_the_whole_input() {
         let detection = detect(&bytes);
         assert_eq!(detection.is_valid_utf8(), str::from_utf8(&bytes).is_ok());
         let text = &bytes[Encoding::for_bom(&bytes).map_or(0, |(_, len)| len)..];
-        for whatwg in detection.candidates().filter_map(|c| c.encoding().whatwg()) {
-            let decoded = whatwg.decode_without_bom_handling_and_without_replacement(text);
-            assert!(decoded.is_some(), "{whatwg:?} {detection:?}");
+        for encoding in detection.candidates().map(|c| c.encoding()) {
+            let decoded =
+                utf8scan_detect::Decoder::new(encoding).decode(text, true, &mut Vec::new());
+            assert_eq!(decoded, Ok(()), "{encoding} {detection:?}");
         }
     }
 }

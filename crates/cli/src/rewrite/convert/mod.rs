@@ -119,11 +119,9 @@ fn misleading_label(content: &mut Content) -> Result<Option<String>, Stop> {
 
 /// Writes what follows the BOM, if any, as UTF-8.
 fn decode(content: &mut Content, encoding: Encoding, output: &mut dyn Write) -> Result<(), Stop> {
-    let Some(whatwg) = encoding.whatwg() else {
-        return Err(Stop::Refused(format!("{encoding} is recognised, but cannot be converted")));
-    };
     let skip = Encoding::for_bom(content.head()).map_or(0, |(_, len)| len);
-    let Err(Undecodable { bytes, line }) = transform::decode(content, skip, whatwg, output)? else {
+    let Err(Undecodable { bytes, line }) = transform::decode(content, skip, encoding, output)?
+    else {
         return Ok(());
     };
     let shown = content.bytes_at(bytes.clone()).map_err(Stop::Read)?;

@@ -149,9 +149,7 @@ fn refuse_foreign_lines(content: &mut Content) -> Result<(), Stop> {
 /// text is of rare characters that detection does not take for language.
 fn refuse_sound_multi_byte(content: &mut Content) -> Result<(), Stop> {
     for encoding in [Encoding::GBK, Encoding::BIG5, Encoding::SHIFT_JIS, Encoding::EUC_JP] {
-        if let Some(whatwg) = encoding.whatwg()
-            && decode(content, 0, whatwg, &mut io::sink())?.is_ok()
-        {
+        if decode(content, 0, encoding, &mut io::sink())?.is_ok() {
             return Err(foreign(encoding));
         }
     }

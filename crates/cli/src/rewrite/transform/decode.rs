@@ -8,10 +8,9 @@ use std::ops::{ControlFlow, Range};
 
 use memchr::memchr_iter;
 use utf8scan::parallel::Chunk;
-use utf8scan_detect::encoding_rs::{self, Decoder, DecoderResult, Encoding};
-use utf8scan_detect::whole_characters;
+use utf8scan_detect::{Decoder, Encoding, whole_characters};
 
-use super::{Stop, gbk};
+use super::Stop;
 use crate::input::Content;
 
 /// Bytes that have no meaning in the encoding.
@@ -28,10 +27,10 @@ pub struct Undecodable {
 pub fn decode(
     content: &mut Content,
     skip: usize,
-    encoding: &'static Encoding,
+    encoding: Encoding,
     output: &mut dyn Write,
 ) -> Result<Result<(), Undecodable>, Stop> {
-    let mut ends = encoding.new_decoder_without_bom_handling();
+    let mut ends = Decoder::new(encoding);
     let mut line = 1;
     let mut emit = |decoded: Decoded| {
         if let Err(error) = output.write_all(&decoded.text) {
@@ -69,7 +68,7 @@ struct End {
 }
 
 impl Part {
-    fn of(chunk: Chunk<'_>, skip: usize, encoding: &'static Encoding) -> Self {
+    fn of(chunk: Chunk<'_>, skip: usize, encoding: Encoding) -> Self {
         let skipped = (skip as u64).saturating_sub(chunk.offset).min(chunk.bytes.len() as u64);
         let (offset, bytes) = (chunk.offset + skipped, &chunk.bytes[skipped as usize..]);
         // UTF-16 pairs its bytes from the start of the text, which a UTF-8 BOM makes odd.
@@ -77,7 +76,12 @@ impl Part {
         let Range { start, end } = whole_characters(encoding, in_text, bytes);
         Self {
             before: End { offset, bytes: bytes[..start].to_vec() },
-            middle: Decoded::alone(encoding, &bytes[start..end], offset + start as u64),
+            middle: Decoded::new(
+                &mut Decoder::new(encoding),
+                &bytes[start..end],
+                offset + start as u64,
+                true,
+            ),
             after: End { offset: offset + end as u64, bytes: bytes[end..].to_vec() },
             is_last: chunk.is_last,
         }
@@ -92,43 +96,10 @@ struct Decoded {
 }
 
 impl Decoded {
-    /// Decodes `bytes` that start and end with whole characters.
-    fn alone(encoding: &'static Encoding, bytes: &[u8], offset: u64) -> Self {
-        let is_gbk = [encoding_rs::GBK, encoding_rs::GB18030].contains(&encoding);
-        let (text, read) = if is_gbk { gbk::decode_start(bytes) } else { (Vec::new(), 0) };
-        let decoder = &mut encoding.new_decoder_without_bom_handling();
-        Self::after(text, decoder, &bytes[read..], offset + read as u64, true)
-    }
-
     fn new(decoder: &mut Decoder, bytes: &[u8], offset: u64, is_last: bool) -> Self {
-        Self::after(Vec::new(), decoder, bytes, offset, is_last)
-    }
-
-    /// Decodes `bytes` onto the end of `text`.
-    fn after(
-        mut text: Vec<u8>,
-        decoder: &mut Decoder,
-        bytes: &[u8],
-        offset: u64,
-        is_last: bool,
-    ) -> Self {
-        let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
-        let mut rest = String::with_capacity(room.expect("a chunk is far smaller than memory"));
-        let (result, read) =
-            decoder.decode_to_string_without_replacement(bytes, &mut rest, is_last);
-        if text.is_empty() {
-            text = rest.into_bytes();
-        } else {
-            text.extend_from_slice(rest.as_bytes());
-        }
-        let undecodable = match result {
-            DecoderResult::InputEmpty => None,
-            DecoderResult::OutputFull => unreachable!("there was room for the longest text"),
-            DecoderResult::Malformed(len, read_past) => {
-                let end = offset + read as u64 - u64::from(read_past);
-                Some(end - u64::from(len)..end)
-            }
-        };
+        let mut text = Vec::new();
+        decoder.seek(offset);
+        let undecodable = decoder.decode(bytes, is_last, &mut text).err().map(|error| error.bytes);
         Self { line_ends: memchr_iter(b'\n', &text).count() as u64, text, undecodable }
     }
 }

@@ -2,7 +2,6 @@
 
 mod decode;
 mod fallback;
-mod gbk;
 mod lines;
 mod mend;
 mod pairs;

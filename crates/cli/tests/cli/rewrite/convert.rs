@@ -44,7 +44,7 @@ fn a_utf16_bom_gives_the_order_and_is_dropped() {
         assert_untouched(&bytes, "convert f --from latin1 --write", 1, "its BOM says utf-16");
         assert_converts(encode(label, "\u{FEFF}"), "", "");
     }
-    assert_untouched(b"\xFF\xFE\0\0a\0\0\0", "convert f --write", 1, "utf-32le is recognised");
+    assert_converts(b"\xFF\xFE\0\0a\0\0\0", "", "a");
 }
 
 #[test]

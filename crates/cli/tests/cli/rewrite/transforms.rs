@@ -135,9 +135,13 @@ fn decoding_in_chunks_is_as_in_one_piece() {
                 _ => None,
             };
             let mut output = Vec::new();
-            let decoded =
-                decode(&mut Content::new(Source::Bytes(&bytes)).unwrap(), 0, encoding, &mut output)
-                    .unwrap();
+            let decoded = decode(
+                &mut Content::new(Source::Bytes(&bytes)).unwrap(),
+                0,
+                encoding.name().parse().unwrap(),
+                &mut output,
+            )
+            .unwrap();
             assert_eq!(decoded.err().map(|bad| bad.bytes.start as usize), stop, "{label} {round}");
             assert!(output == model.as_bytes(), "{label} {round}");
         }
