@@ -6,8 +6,8 @@ use std::io::{BufReader, Seek, Write};
 
 use arbitrary::Arbitrary;
 use utf8scan::Profile;
-use utf8scan_archive::{Buffer, Source, sniff};
-use utf8scan_cli::input::Content;
+use utf8scan_archive::{Input as Source, sniff};
+use utf8scan_cli::rewrite::Content;
 use utf8scan_cli::rewrite::convert::Convert;
 use utf8scan_cli::rewrite::repair::Repair;
 use utf8scan_cli::rewrite::transform::{DECLARATION_SPAN, Mending, mend, sort_lines};
@@ -68,11 +68,10 @@ impl Case {
     }
 
     fn apply(&self, fix: &dyn Fix, input: &[u8], mode: Mode) -> Outcome {
-        let mut buffer = Buffer::new();
         let source = if self.from_file {
             let mut file = tempfile::tempfile().unwrap();
             file.write_all(input).and_then(|()| file.rewind()).unwrap();
-            Source::from_file(file, &mut buffer).unwrap()
+            Source::Positioned(utf8scan::parallel::Positioned::new(file, input.len() as u64))
         } else {
             Source::Bytes(input)
         };

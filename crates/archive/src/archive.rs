@@ -5,29 +5,35 @@ use std::io::{self, BufRead, Read};
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use crate::io::{Buffered, Peek};
+use utf8scan_parallel::ordered::Turn;
+
+use crate::io::{Peek, read_buffered};
 use crate::limits::{Context, Meter};
-use crate::open::Rest;
 use crate::walk::Walker;
 use crate::zip::{Storage, Zip};
-use crate::{Error, ErrorKind, Format, HEAD_LEN, Member, codec, sniff};
+use crate::{Error, ErrorKind, Format, HEAD_LEN, Input, Member, codec, sniff};
 
-/// A compressed stream or a container, or one of the [parts](Archive::parts) of a container.
-pub struct Archive {
+/// A compressed stream or a container, or one [`Part`] of a container.
+pub struct Archive<'a> {
     format: Format,
     meter: Arc<Meter>,
-    body: Body,
+    body: Body<'a>,
 }
 
-enum Body {
-    Unread { head: Vec<u8>, rest: Rest },
+enum Body<'a> {
+    Unread(Input<'a>),
     ZipMembers(Arc<Zip>, Range<usize>),
     Failed(Error),
 }
 
-impl Archive {
-    pub(crate) fn new(format: Format, head: Vec<u8>, rest: Rest, meter: Meter) -> Self {
-        Self { format, meter: Arc::new(meter), body: Body::Unread { head, rest } }
+impl<'a> Archive<'a> {
+    pub(crate) fn new(format: Format, input: Input<'a>, meter: Meter) -> Self {
+        Self { format, meter: Arc::new(meter), body: Body::Unread(input) }
+    }
+
+    /// The format of its outermost layer.
+    pub fn format(&self) -> Format {
+        self.format
     }
 
     /// Shows `visitor` every member and every failure, in order, until it breaks.
@@ -35,30 +41,40 @@ impl Archive {
     /// The visitor may leave a member half read: the rest is read for it, so that checksums are
     /// still checked. If a read fails, it should report nothing, since the failure comes next.
     ///
-    /// `wait_turn` must block until all the caller's earlier jobs have ended. It is called when a
-    /// decompression window does not fit the shared budget, so that only one job is ever over it,
-    /// and when a part nears the expansion limit, so that parts reach it in their order.
+    /// It waits for its `turn` among the executor's jobs when a decompression window does not fit
+    /// the shared budget, so that only one job is ever over it, and when a part nears the
+    /// expansion limit, so that parts reach it in their order.
     pub fn visit(
         self,
-        wait_turn: &dyn Fn(),
+        turn: Turn<'_>,
         visitor: &mut dyn FnMut(Member<'_>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let Self { meter, body, .. } = self.with_zip_directory();
-        let context = Context { meter: &meter, share: &Cell::new(None), wait_turn };
+        let context = Context { meter: &meter, share: &Cell::new(None), turn };
         Walker::new(context, visitor).run(|walker| match body {
-            Body::Unread { head, rest } => {
-                walker.contents(&mut Peek::new(&mut raw_bytes(&head, rest, &meter)), 0)
+            Body::Unread(mut input) => {
+                walker.contents(&mut Peek::new(&mut Counted(input.reader(), &meter)), 0)
             }
             Body::ZipMembers(zip, members) => walker.zip(&zip, members, 1),
             Body::Failed(error) => Err(error.into()),
         })
     }
 
-    /// Cuts the archive into parts that different threads can [visit](Archive::visit).
+    /// Cuts a zip into parts that different threads can visit, and gives back any other archive.
     ///
-    /// In order, they show what the whole would. Only a zip has more than one part.
-    pub fn parts(self) -> Parts {
-        Parts(Some(self.with_zip_directory()))
+    /// In order, the parts show what the whole would.
+    pub fn into_parts(self) -> Result<impl Iterator<Item = Part> + Send + use<>, Self> {
+        let archive = self.with_zip_directory();
+        let Body::ZipMembers(zip, members) = archive.body else { return Err(archive) };
+        let Range { start, end } = members;
+        let part_from = move |start| Part {
+            members: start..zip.end_of_batch(start).min(end),
+            zip: zip.clone(),
+            meter: archive.meter.clone(),
+        };
+        Ok(std::iter::successors(Some(part_from(start)), move |last| {
+            (last.members.end < end).then(|| part_from(last.members.end))
+        }))
     }
 
     /// Calls `read` with the one stream that is inside all layers of compression.
@@ -66,17 +82,17 @@ impl Archive {
     /// Fails if there is a container inside. Damage shows as an error from the stream, which ends
     /// only when every layer has been checked.
     pub fn decompress<T>(self, read: impl FnOnce(&mut dyn BufRead) -> T) -> Result<T, Error> {
-        let Body::Unread { head, rest } = self.body else {
+        let Body::Unread(mut input) = self.body else {
             return Err(ErrorKind::Container.of(self.format.name()));
         };
-        let context = Context { meter: &self.meter, share: &Cell::new(None), wait_turn: &|| () };
-        peel(&mut raw_bytes(&head, rest, &self.meter), context, 0, read)
+        let context = Context { meter: &self.meter, share: &Cell::new(None), turn: Turn::FIRST };
+        peel(&mut Counted(input.reader(), &self.meter), context, 0, read)
     }
 
     /// Reads the directory if this is a zip that has not been started.
     fn with_zip_directory(self) -> Self {
         let body = match (self.format, self.body) {
-            (Format::Zip, Body::Unread { head, rest }) => match open_zip(head, rest, &self.meter) {
+            (Format::Zip, Body::Unread(input)) => match open_zip(input, &self.meter) {
                 Ok(zip) => {
                     let members = 0..zip.len();
                     Body::ZipMembers(Arc::new(zip), members)
@@ -89,33 +105,25 @@ impl Archive {
     }
 }
 
-/// The iterator that [`Archive::parts`] returns.
-pub struct Parts(Option<Archive>);
+/// Some members of a zip, to be sent to a thread and turned into an [`Archive`] there.
+pub struct Part {
+    meter: Arc<Meter>,
+    zip: Arc<Zip>,
+    members: Range<usize>,
+}
 
-impl Iterator for Parts {
-    type Item = Archive;
-
-    fn next(&mut self) -> Option<Archive> {
-        let mut part = self.0.take()?;
-        if let Body::ZipMembers(zip, members) = &mut part.body {
-            let rest = zip.end_of_batch(members.start)..members.end;
-            members.end = rest.start;
-            if !rest.is_empty() {
-                let body = Body::ZipMembers(zip.clone(), rest);
-                self.0 = Some(Archive { format: part.format, meter: part.meter.clone(), body });
-            }
-        }
-        Some(part)
+impl From<Part> for Archive<'_> {
+    fn from(Part { meter, zip, members }: Part) -> Self {
+        Self { format: Format::Zip, meter, body: Body::ZipMembers(zip, members) }
     }
 }
 
-fn open_zip(head: Vec<u8>, rest: Rest, meter: &Arc<Meter>) -> Result<Zip, Error> {
+fn open_zip(input: Input<'_>, meter: &Meter) -> Result<Zip, Error> {
     meter.admit_layer(0, Format::Zip.name())?;
-    let storage = match rest {
-        Rest::File { file, len } => Storage::input_file(file, len, meter.clone()),
-        rest => Storage::copy_of(&mut raw_bytes(&head, rest, meter))?,
-    };
-    let zip = Zip::open(storage)?;
+    let zip = Zip::open(match input {
+        Input::Positioned(input) => Storage::new(input),
+        mut input => Storage::copy_of(&mut Counted(input.reader(), meter))?,
+    })?;
     meter.admit_expansion(zip.announced_size(), Format::Zip.name())?;
     Ok(zip)
 }
@@ -138,34 +146,22 @@ fn peel<T>(
     }
 }
 
-/// The whole input, in order.
-fn raw_bytes<'a>(head: &'a [u8], rest: Rest, meter: &'a Meter) -> impl BufRead + 'a {
-    meter.count_read(head.len());
-    let owed = rest.known_len().saturating_sub(head.len() as u64);
-    let rest: Box<dyn Read> = match rest {
-        Rest::Nothing => Box::new(io::empty()),
-        Rest::File { file, .. } => Box::new(file),
-        Rest::Stream(stream) => stream,
-    };
-    head.chain(Buffered::new(Counted { rest, owed, meter }))
-}
+/// Counts what is taken from the input, whose size the expansion limit needs.
+struct Counted<'a>(Box<dyn BufRead + 'a>, &'a Meter);
 
-/// Counts the input, and notices if a file is cut while it is read: a cut between two gzip
-/// members would look like the end.
-struct Counted<'a> {
-    rest: Box<dyn Read>,
-    owed: u64,
-    meter: &'a Meter,
+impl BufRead for Counted<'_> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.0.fill_buf()
+    }
+
+    fn consume(&mut self, len: usize) {
+        self.0.consume(len);
+        self.1.count_read(len);
+    }
 }
 
 impl Read for Counted<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.rest.read(buffer)?;
-        if read == 0 && self.owed > 0 {
-            return Err(io::Error::other("the file shrank while it was being read"));
-        }
-        self.owed = self.owed.saturating_sub(read as u64);
-        self.meter.count_read(read);
-        Ok(read)
+        read_buffered(self, buffer)
     }
 }

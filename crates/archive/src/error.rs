@@ -36,8 +36,6 @@ pub enum ErrorKind {
     Container,
     /// The input is past a limit, which has the given value.
     Limit(Limit, u64),
-    /// A zip could not be copied to a temporary file.
-    TemporaryFile(Arc<io::Error>),
     /// Reading the input failed.
     Io(Arc<io::Error>),
 }
@@ -107,9 +105,6 @@ impl fmt::Display for Error {
             }
             ErrorKind::Limit(Limit::Expansion, max) => {
                 write!(f, "the {subject} is past the expansion limit of {max} times the input")
-            }
-            ErrorKind::TemporaryFile(error) => {
-                write!(f, "the {subject} cannot be copied to a temporary file: {error}")
             }
             ErrorKind::Io(error) => error.fmt(f),
         }

@@ -1,17 +1,17 @@
-//! Turns a file or a pipe into named sources of bytes.
+//! Turns an [`Input`] into named sources of bytes.
 //!
-//! A plain input comes back as a [`Source`]. A gzip, zstd, xz, bzip2, lz4, tar or zip input is
-//! recognised by its content and comes back as an [`Archive`], whose members are streamed through
-//! any nesting. Whatever cannot be read to its end is reported as an [`Error`].
+//! A gzip, zstd, xz, bzip2, lz4, tar or zip input is recognised by its content and comes back as an
+//! [`Archive`], whose members are streamed through any nesting. Whatever cannot be read to its end
+//! is reported as an [`Error`].
 //!
 //! ```no_run
-//! use std::{fs::File, io, ops::ControlFlow};
-//! use utf8scan_archive::{Buffer, Content, Limits, Opened, Opener};
+//! use std::{fs, io, ops::ControlFlow};
+//! use utf8scan_archive::{Content, Input, Opened, Opener};
+//! use utf8scan_parallel::ordered::Turn;
 //!
-//! let opener = Opener::new(Limits::default());
-//! let mut buffer = Buffer::new();
-//! if let Opened::Archive(archive) = opener.open(File::open("dump.tar.gz")?, &mut buffer)? {
-//!     let _ = archive.visit(&|| (), &mut |member| {
+//! let bytes = fs::read("dump.tar.gz")?;
+//! if let Opened::Archive(archive) = Opener::default().open(b"", Input::Bytes(&bytes))? {
+//!     let _ = archive.visit(Turn::FIRST, &mut |member| {
 //!         match member.content {
 //!             Content::Stream(bytes) => drop(io::copy(bytes, &mut io::stdout())),
 //!             Content::Binary(..) | Content::Special(_) => {}
@@ -28,17 +28,22 @@
 mod archive;
 mod codec;
 mod error;
+mod input;
 mod io;
 mod limits;
 mod open;
 mod sniff;
+mod spool;
 mod tar;
 mod walk;
 mod zip;
 
-pub use archive::{Archive, Parts};
+pub use archive::{Archive, Part};
 pub use error::{Error, ErrorKind};
+pub use input::Input;
+pub use io::read_at_least;
 pub use limits::{Limit, Limits};
-pub use open::{Buffer, Opened, Opener, Source};
+pub use open::{Opened, Opener};
 pub use sniff::{Codec, Format, HEAD_LEN, refuse_stub, sniff};
+pub use spool::Spool;
 pub use walk::{Content, Member};

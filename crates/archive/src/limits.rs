@@ -4,6 +4,8 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use utf8scan_parallel::ordered::Turn;
+
 use crate::{Error, ErrorKind};
 
 const MIB: u64 = 1 << 20;
@@ -47,7 +49,6 @@ pub enum Limit {
 /// The accounts that all the inputs of an [`Opener`](crate::Opener) share.
 #[derive(Debug, Default)]
 pub(crate) struct Totals {
-    pub(crate) bytes_read: AtomicU64,
     windows: AtomicU64,
 }
 
@@ -73,7 +74,6 @@ impl Meter {
     /// Counts bytes taken from the input itself.
     pub(crate) fn count_read(&self, bytes: usize) {
         self.read.fetch_add(bytes as u64, Relaxed);
-        self.totals.bytes_read.fetch_add(bytes as u64, Relaxed);
     }
 
     /// Refuses more bytes than the input has left to expand to.
@@ -111,7 +111,7 @@ pub(crate) struct Share {
 pub(crate) struct Context<'a> {
     pub(crate) meter: &'a Meter,
     pub(crate) share: &'a Cell<Option<Share>>,
-    pub(crate) wait_turn: &'a dyn Fn(),
+    pub(crate) turn: Turn<'a>,
 }
 
 impl Context<'_> {
@@ -137,7 +137,7 @@ impl Context<'_> {
             if bytes <= allowed - used {
                 return Ok(());
             }
-            (self.wait_turn)();
+            self.turn.wait();
             self.meter.expanded.fetch_add(used, Relaxed);
             self.share.set(None);
         }
@@ -172,7 +172,7 @@ impl<'a> Window<'a> {
         let take = |used: u64| used.checked_add(more).filter(|&n| n <= meter.limits.window_budget);
         match meter.totals.windows.fetch_update(Relaxed, Relaxed, take) {
             Ok(_) => self.held = bytes,
-            Err(_) => (self.context.wait_turn)(),
+            Err(_) => self.context.turn.wait(),
         }
     }
 }

@@ -5,9 +5,16 @@
 
 use std::fmt;
 
+use utf8scan_engine::Name;
+
 /// Bytes for a terminal: those that are ill-formed or [unprintable](is_unprintable) are escaped.
 pub fn text(bytes: &[u8]) -> impl fmt::Display + '_ {
     Escaped { bytes, hide: is_unprintable }
+}
+
+/// A name for a terminal, as `dump.tar.gz!logs/a.jsonl`.
+pub fn name(name: &Name) -> impl fmt::Display + '_ {
+    EscapedName(name)
 }
 
 /// Bytes for a format that has its own escapes for characters: only ill-formed ones are escaped.
@@ -27,6 +34,15 @@ pub fn is_unprintable(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{FEFF}')
         || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+struct EscapedName<'a>(&'a Name);
+
+impl fmt::Display for EscapedName<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        text(self.0.path_bytes()).fmt(f)?;
+        self.0.members().iter().try_for_each(|member| write!(f, "!{}", text(member)))
+    }
 }
 
 struct Escaped<'a> {

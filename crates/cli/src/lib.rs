@@ -1,32 +1,25 @@
-//! The inside of the `utf8scan` command. It is a library only so that tests and fuzzers can reach
-//! it: programs should use [utf8scan](https://docs.rs/utf8scan).
-//!
-//! Bytes flow one way. [`input`] turns paths into sources, a verb works on them, and [`report`]
-//! prints what it found.
+//! The `utf8scan` command: arguments, wording, JSON, progress and signals. It is a library only so
+//! that the Python wheel can hold it. Programs should use
+//! [utf8scan-engine](https://docs.rs/utf8scan-engine), which does all the work.
 
 #![forbid(unsafe_code)]
 
-pub mod cesu8;
+mod args;
 mod check;
 mod detect;
-pub mod escape;
-pub mod input;
+mod escape;
 mod manual;
-mod profile;
-pub mod report;
+mod report;
 pub mod rewrite;
 mod status;
 mod stdio;
-mod threads;
-mod wide;
 
-use std::{env, io};
+use std::ffi::OsString;
+use std::io;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
-pub use profile::ProfileArgs;
 pub use status::Status;
-pub use threads::Threads;
 
 /// UTF-8's byte order mark.
 const BOM: &[u8] = "\u{FEFF}".as_bytes();
@@ -53,23 +46,23 @@ enum Verb {
     Man(manual::ManArgs),
 }
 
-/// Runs the verb that the process's arguments name.
-pub fn run() -> Status {
+/// Runs the verb that `arguments` name, after the program's own name.
+pub fn run(arguments: &[OsString]) -> Status {
     stdio::widen_pipe(&io::stdout());
-    match Verb::try_parse().unwrap_or_else(|error| escaped(error).exit()) {
+    match Verb::try_parse_from(arguments).unwrap_or_else(|error| escaped(error, arguments).exit()) {
         Verb::Check(args) => check::run(&args),
         Verb::Detect(args) => detect::run(&args),
         Verb::Split(args) => rewrite::split::run(&args),
         Verb::Convert(args) => rewrite::convert::run(&args),
         Verb::Repair(args) => rewrite::repair::run(&args),
         Verb::StripBom(args) => rewrite::strip_bom::run(&args),
-        Verb::Completions(args) => manual::completions(&args),
-        Verb::Man(args) => manual::man(&args),
+        Verb::Completions(args) => manual::completions(&args, Verb::command()),
+        Verb::Man(args) => manual::man(&args, Verb::command()),
     }
 }
 
 /// The same complaint about escaped arguments: it quotes them, and `*` can make one of any name.
-fn escaped(error: clap::Error) -> clap::Error {
-    let arguments = env::args_os().map(|word| escape::text(word.as_encoded_bytes()).to_string());
+fn escaped(error: clap::Error, arguments: &[OsString]) -> clap::Error {
+    let arguments = arguments.iter().map(|word| escape::text(word.as_encoded_bytes()).to_string());
     Verb::try_parse_from(arguments).err().unwrap_or(error)
 }

@@ -5,5 +5,5 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    utf8scan_cli::run().into()
+    utf8scan_cli::run(&Vec::from_iter(std::env::args_os())).into()
 }

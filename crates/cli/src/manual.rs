@@ -2,14 +2,12 @@
 
 use std::{fs, path::PathBuf};
 
-use clap::{CommandFactory, ValueHint};
+use clap::{Command, ValueHint};
 use clap_complete::Shell;
+use utf8scan_engine::Name;
 
-use crate::{
-    Status, Verb,
-    input::Name,
-    report::{Format, Report},
-};
+use crate::report::{Format, Report};
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct CompletionArgs {
@@ -25,18 +23,18 @@ pub struct ManArgs {
     folder: PathBuf,
 }
 
-pub fn completions(args: &CompletionArgs) -> Status {
+pub fn completions(args: &CompletionArgs, mut command: Command) -> Status {
     let mut report = Report::new(Format::default());
-    report.result(|out| clap_complete::generate(args.shell, &mut Verb::command(), "utf8scan", out));
+    report.result(|out| clap_complete::generate(args.shell, &mut command, "utf8scan", out));
     report.finish()
 }
 
-pub fn man(args: &ManArgs) -> Status {
+pub fn man(args: &ManArgs, command: Command) -> Status {
     let mut report = Report::new(Format::default());
     let written = fs::create_dir_all(&args.folder)
-        .and_then(|()| clap_mangen::generate_to(Verb::command(), &args.folder));
+        .and_then(|()| clap_mangen::generate_to(command, &args.folder));
     if let Err(error) = written {
-        report.failure(Name::of(&args.folder), error);
+        report.failure(&Name::of(&args.folder), error);
     }
     report.finish()
 }

@@ -1,6 +1,40 @@
 //! The standard streams.
 
+use std::fs::File;
 use std::io::{self, Write};
+use std::path::Path;
+
+use utf8scan_engine::Source;
+
+/// The path that stands for a standard stream.
+pub const NAME: &str = "-";
+
+pub fn is_named_by(path: &Path) -> bool {
+    path.as_os_str() == NAME
+}
+
+/// What `path` stands for as an input.
+pub fn source(path: &Path) -> Source<'static> {
+    match is_named_by(path).then(stdin) {
+        None => path.into(),
+        Some(Ok(stdin)) => Source::file(path, stdin),
+        Some(Err(error)) => Source::unreadable(path, error),
+    }
+}
+
+/// Standard input as a file, so that a redirected one is read as fast as a named one.
+pub fn stdin() -> io::Result<File> {
+    #[cfg(unix)]
+    let stdin = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
+    #[cfg(windows)]
+    let stdin = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
+    stdin.map(File::from).inspect(widen_pipe)
+}
+
+/// Writes `lines` to standard output at once.
+pub fn print(lines: &[u8]) -> io::Result<()> {
+    stdout().and_then(|mut stdout| stdout.write_all(lines).and_then(|()| stdout.flush()))
+}
 
 /// Standard output, unbuffered on Unix, where `io::stdout` takes a descriptor that is not open for
 /// writing for a sink.

@@ -2,9 +2,15 @@
 
 use std::ops::ControlFlow;
 
-use utf8scan_scalar::boundary::MAX_CUT;
+use utf8scan_scalar::Chunk;
 
 use crate::ordered;
+
+/// Fewer chunks than this are done before another thread would be awake.
+const MIN_PARALLEL_CHUNKS: u64 = 8;
+
+/// How far the work may run ahead of the merge, which bounds both memory and wasted work.
+const AHEAD_PER_THREAD: u64 = 8;
 
 /// Runs some work on each chunk of an input, in parallel, and merges the results in order.
 ///
@@ -30,27 +36,6 @@ use crate::ordered;
 #[derive(Clone, Copy, Debug)]
 pub struct Chunker {
     pub(crate) chunk_len: usize,
-}
-
-/// A part of the input. The chunks tile it exactly, so they may cut characters.
-///
-/// ```
-/// # use utf8scan_parallel::Chunker;
-/// use std::ops::ControlFlow::Break;
-///
-/// let first = Chunker::new().run_slice(b"short", |chunk| (chunk.offset, chunk.is_last), Break);
-/// assert_eq!(first, Break((0, true)));
-/// ```
-#[derive(Clone, Copy, Debug)]
-pub struct Chunk<'a> {
-    /// Where `bytes` starts in the input.
-    pub offset: u64,
-    /// The chunk itself. Only the last can be empty.
-    pub bytes: &'a [u8],
-    /// The five bytes in front of it, or all if there are fewer: enough to see a cut character.
-    pub before: &'a [u8],
-    /// Whether the input ends with this chunk.
-    pub is_last: bool,
 }
 
 impl Chunker {
@@ -85,7 +70,7 @@ impl Chunker {
     /// assert!(chunker.uses_pool(1 << 30) && !chunker.uses_pool(1 << 20));
     /// ```
     pub const fn uses_pool(&self, len: u64) -> bool {
-        len.div_ceil(self.chunk_len as u64) >= ordered::MIN_PARALLEL_JOBS
+        len.div_ceil(self.chunk_len as u64) >= MIN_PARALLEL_CHUNKS
     }
 
     /// Runs over `bytes`, and returns what `merge` broke with, if it did.
@@ -109,15 +94,10 @@ impl Chunker {
     ) -> ControlFlow<B> {
         let count = bytes.len().div_ceil(self.chunk_len).max(1) as u64;
         let work_on = |(): &mut (), index: u64| {
-            let (front, rest) = bytes.split_at(index as usize * self.chunk_len);
-            work(Chunk {
-                offset: front.len() as u64,
-                bytes: &rest[..rest.len().min(self.chunk_len)],
-                before: &front[front.len().saturating_sub(MAX_CUT)..],
-                is_last: index + 1 == count,
-            })
+            let start = index as usize * self.chunk_len;
+            work(Chunk::of(bytes, start..start + self.chunk_len.min(bytes.len() - start)))
         };
-        ordered::run(count, &mut (), work_on, merge)
+        merge_in_order(count, &mut (), work_on, merge)
     }
 }
 
@@ -125,4 +105,29 @@ impl Default for Chunker {
     fn default() -> Self {
         Self::new()
     }
+}
+
+/// Merges the results of `work` on the chunks numbered `0..count`.
+pub(crate) fn merge_in_order<S: Default, T: Send, B>(
+    count: u64,
+    scratch: &mut S,
+    work: impl Fn(&mut S, u64) -> T + Sync,
+    mut merge: impl FnMut(T) -> ControlFlow<B>,
+) -> ControlFlow<B> {
+    // An input that fails at its start should not cost the waking of a thread either.
+    let alone = if count < MIN_PARALLEL_CHUNKS { count } else { 1 };
+    (0..alone).try_for_each(|index| merge(work(scratch, index)))?;
+    if alone == count {
+        return ControlFlow::Continue(());
+    }
+    let ahead = AHEAD_PER_THREAD * rayon::current_num_threads() as u64;
+    ordered::scope_with(scratch, work, |queue| {
+        let mut indices = alone..count;
+        indices.by_ref().take(ahead as usize).for_each(|index| queue.push(index));
+        while let Some(result) = queue.pop() {
+            merge(result)?;
+            indices.next().into_iter().for_each(|index| queue.push(index));
+        }
+        ControlFlow::Continue(())
+    })
 }

@@ -1,12 +1,13 @@
-//! Chunks of a file, by positioned reads. A mapping would kill the process if the file shrank.
+//! Chunks of a file, or of anything else that is read by position.
 
-use std::fs::File;
 use std::io;
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::Range;
 
-use utf8scan_scalar::boundary::MAX_CUT;
+use utf8scan_scalar::{Chunk, boundary::MAX_CUT};
 
-use crate::{Chunk, Chunker, ordered};
+use crate::chunker::{Chunker, merge_in_order};
+use crate::positioned::Positioned;
 
 /// Chunks start on a cache line, where both the system's copy and the kernels are fastest.
 const ALIGN: usize = 64;
@@ -39,19 +40,50 @@ impl Chunker {
     /// assert_eq!(total, file.metadata()?.len());
     /// # Ok::<(), std::io::Error>(())
     /// ```
+    #[cfg(any(unix, windows))]
     pub fn run_file<T: Send, B>(
         &self,
-        file: &File,
+        file: &std::fs::File,
+        work: impl Fn(Chunk<'_>) -> T + Sync,
+        merge: impl FnMut(T) -> ControlFlow<B>,
+    ) -> io::Result<ControlFlow<B>> {
+        // Files in /sys report one page whatever they hold, so one chunk's worth is not believed.
+        let size = Some(file.metadata()?.len()).filter(|&size| size >= self.chunk_len as u64);
+        let input = Positioned::new(file.try_clone()?, size.unwrap_or(0));
+        self.run_range(&input, 0..u64::MAX, work, merge)
+    }
+
+    /// As [`run_file`](Self::run_file), over `range` of any positioned input.
+    ///
+    /// A chunk is the last only if the range goes on past the end of the input.
+    ///
+    /// ```
+    /// # use utf8scan_parallel::{Chunker, Positioned};
+    /// use std::ops::ControlFlow::Break;
+    ///
+    /// let input = Positioned::new(b"one two".to_vec(), 7);
+    /// let first = Chunker::new().run_range(&input, 4..6, |chunk| chunk.bytes.to_vec(), Break);
+    /// assert_eq!(first.unwrap(), Break(b"tw".to_vec()));
+    /// ```
+    pub fn run_range<T: Send, B>(
+        &self,
+        input: &Positioned,
+        range: Range<u64>,
         work: impl Fn(Chunk<'_>) -> T + Sync,
         mut merge: impl FnMut(T) -> ControlFlow<B>,
     ) -> io::Result<ControlFlow<B>> {
-        let source = Source { file, len: file.metadata()?.len(), chunk_len: self.chunk_len };
-        let whole_chunks = source.len / self.chunk_len as u64;
+        let (size, chunk_len) = (input.size(), self.chunk_len as u64);
+        if range.start > size {
+            let message = "the range starts past the end of the input";
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+        }
+        let whole_chunks = range.end.min(size).saturating_sub(range.start) / chunk_len;
+        let offset_of = |index| range.start + index * chunk_len;
         let mut buffer = Vec::new();
-        let flow = ordered::run(
+        let flow = merge_in_order(
             whole_chunks,
             &mut buffer,
-            |buffer, index| source.read(index, buffer).map(&work),
+            |buffer, index| self.read(input, offset_of(index)..range.end, buffer).map(&work),
             |result| match result {
                 Ok(result) => merge(result).map_break(Ok),
                 Err(error) => Break(Err(error)),
@@ -60,85 +92,34 @@ impl Chunker {
         if let Break(outcome) = flow {
             return outcome.map(Break);
         }
-        // Only reading tells where the file ends by now.
-        let mut index = whole_chunks;
-        loop {
-            let chunk = source.read(index, &mut buffer)?;
-            match merge(work(chunk)) {
-                Continue(()) if !chunk.is_last => index += 1,
-                flow => return Ok(flow),
+        // Only reading tells where the input ends by now.
+        for offset in (whole_chunks..).map(offset_of).take_while(|&offset| offset < range.end) {
+            let chunk = self.read(input, offset..range.end, &mut buffer)?;
+            let flow = merge(work(chunk));
+            if flow.is_break() || chunk.is_last {
+                return Ok(flow);
             }
         }
+        Ok(Continue(()))
     }
-}
 
-struct Source<'a> {
-    file: &'a File,
-    /// The size that the file reported at the start.
-    len: u64,
-    chunk_len: usize,
-}
-
-impl Source<'_> {
-    fn read<'a>(&self, index: u64, buffer: &'a mut Vec<u8>) -> io::Result<Chunk<'a>> {
+    /// The first chunk of `range`.
+    fn read<'a>(
+        &self,
+        input: &Positioned,
+        Range { start: offset, end }: Range<u64>,
+        buffer: &'a mut Vec<u8>,
+    ) -> io::Result<Chunk<'a>> {
         if buffer.is_empty() {
             *buffer = vec![0; MAX_CUT + ALIGN + self.chunk_len];
         }
-        let offset = index * self.chunk_len as u64;
         let behind = offset.min(MAX_CUT as u64) as usize;
+        let len = (end - offset).min(self.chunk_len as u64) as usize;
         let padding = (buffer.as_ptr().addr() + behind).wrapping_neg() % ALIGN;
-        let buffer = &mut buffer[padding..][..behind + self.chunk_len];
+        let buffer = &mut buffer[padding..][..behind + len];
 
-        let start = offset - behind as u64;
-        let filled = fill_at(self.file, buffer, start)?;
-        let is_last = filled < buffer.len();
-        let ends_early = is_last && start + (filled as u64) < self.len.max(offset);
-        if ends_early && !(index == 0 && self.overstates_len()?) {
-            return Err(shrank());
-        }
+        let filled = input.fill_at(buffer, offset - behind as u64)?;
         let (before, bytes) = buffer[..filled].split_at(behind);
-        Ok(Chunk { offset, bytes, before, is_last })
+        Ok(Chunk { offset, bytes, before, is_last: bytes.len() < len })
     }
-
-    /// Whether this is a file such as those in /sys, which report one page whatever they hold.
-    fn overstates_len(&self) -> io::Result<bool> {
-        Ok(self.len < self.chunk_len as u64 && self.file.metadata()?.len() == self.len)
-    }
-}
-
-/// The error for a file that ends sooner than it did, for callers that read one more than once.
-///
-/// ```
-/// assert_eq!(utf8scan_parallel::shrank().kind(), std::io::ErrorKind::UnexpectedEof);
-/// ```
-pub fn shrank() -> io::Error {
-    io::Error::new(io::ErrorKind::UnexpectedEof, "the file shrank while it was being read")
-}
-
-/// Reads until `buffer` is full or the file ends, and returns how much it read.
-///
-/// Threads may share `file`. On Windows its cursor moves.
-///
-/// ```
-/// # use utf8scan_parallel::fill_at;
-/// let mut buffer = [0; 16];
-/// assert_eq!(fill_at(&std::fs::File::open("Cargo.toml")?, &mut buffer, 1)?, 16);
-/// # Ok::<(), std::io::Error>(())
-/// ```
-pub fn fill_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-    let mut filled = 0;
-    while filled < buffer.len() {
-        let (rest, at) = (&mut buffer[filled..], offset + filled as u64);
-        #[cfg(unix)]
-        let read = std::os::unix::fs::FileExt::read_at(file, rest, at);
-        #[cfg(windows)]
-        let read = std::os::windows::fs::FileExt::seek_read(file, rest, at);
-        match read {
-            Ok(0) => break,
-            Ok(len) => filled += len,
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
-        }
-    }
-    Ok(filled)
 }

@@ -4,12 +4,12 @@
 //! The work runs in the caller's rayon pool, and small inputs stay on the calling thread.
 
 mod chunker;
-#[cfg(any(unix, windows))]
 mod file;
-mod ordered;
+pub mod ordered;
+mod positioned;
 mod validate;
 
-pub use chunker::{Chunk, Chunker};
-#[cfg(any(unix, windows))]
-pub use file::{fill_at, shrank};
+pub use chunker::Chunker;
+pub use positioned::{Positioned, ReadAt};
+pub use utf8scan_scalar::Chunk;
 pub use validate::from_utf8;

@@ -5,9 +5,9 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use utf8scan_scalar::boundary::{before_cut, cut_len};
-use utf8scan_scalar::{Error, Grammar};
+use utf8scan_scalar::{Chunk, Error, Grammar};
 
-use crate::{Chunk, Chunker};
+use crate::chunker::Chunker;
 
 /// One core is through a shorter input in about the time that it takes to wake and join another.
 const MIN_PARALLEL_LEN: usize = 16 << 20;

@@ -8,6 +8,7 @@
 
 pub mod boundary;
 pub mod branchless;
+mod chunk;
 mod error;
 mod grammar;
 mod reference;
@@ -15,6 +16,7 @@ mod sequence;
 mod tail;
 mod walk;
 
+pub use chunk::Chunk;
 pub use error::{Error, ErrorKind};
 pub use grammar::Grammar;
 pub use reference::{char_len, is_continuation, validate};

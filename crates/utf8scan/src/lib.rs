@@ -63,7 +63,7 @@ pub use scanner::{Piece, Scanner};
 pub use shared::Utf8Bytes;
 pub use stream::{Pieces, StreamError, Validator};
 pub use trusted::from_utf8_mut;
-pub use utf8scan_scalar::{Error, ErrorKind};
+pub use utf8scan_scalar::{Chunk, Error, ErrorKind};
 pub use utf8scan_simd::{Backend, from_utf8, is_valid};
 
 /// Runs the manual's examples as tests.

@@ -1,7 +1,7 @@
 //! Finds everything in a stream that a profile does not accept.
 
 use utf8scan_scalar::boundary::{Carry, before_cut};
-use utf8scan_scalar::{Grammar, Sequence};
+use utf8scan_scalar::{Chunk, Grammar, Sequence};
 
 use crate::profile::Strict;
 use crate::trusted::BLOCK_LEN;
@@ -152,29 +152,26 @@ impl Scanner {
     ///
     /// It uses this scanner's profile and kernel, but not its place in a stream.
     ///
-    /// ```
-    /// use std::ops::ControlFlow::{Break, Continue};
-    /// use utf8scan::{Piece, Profile, Scanner, parallel::Chunker};
+    /// # Panics
     ///
-    /// let scanner = Scanner::new(Profile::default());
-    /// let first = Chunker::new().with_chunk_len(2).run_slice(
-    ///     b"a\xC3\xA9\xE6\xB0!",
-    ///     |chunk| {
-    ///         scanner.scan_chunk(chunk, |piece| match piece {
-    ///             Piece::Valid(_) => Ok(()),
-    ///             Piece::Invalid(finding) => Err(finding.offset()),
-    ///         })
-    ///     },
-    ///     |result| result.map_or_else(Break, Continue),
-    /// );
-    /// assert_eq!(first, Break(3));
+    /// If the chunk [lacks its context](Chunk::has_context), without which offsets would be wrong.
+    ///
     /// ```
-    #[cfg(feature = "parallel")]
+    /// use utf8scan::{Chunk, Piece, Profile, Scanner};
+    ///
+    /// let chunk = Chunk::of(b"a\xC3\xA9\xE6\xB0!", 4..6);
+    /// let first = Scanner::new(Profile::default()).scan_chunk(chunk, |piece| match piece {
+    ///     Piece::Valid(_) => Ok(()),
+    ///     Piece::Invalid(finding) => Err(finding.offset()),
+    /// });
+    /// assert_eq!(first, Err(3));
+    /// ```
     pub fn scan_chunk<E>(
         &self,
-        chunk: crate::parallel::Chunk<'_>,
+        chunk: Chunk<'_>,
         mut visit: impl FnMut(Piece<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
+        assert!(chunk.has_context(), "the bytes before a chunk do not fit its offset");
         let carry = Carry::after(chunk.before, self.grammar);
         let mut scanner = Self { carry, offset: chunk.offset - carry.held().len() as u64, ..*self };
         scanner.push(chunk.bytes, &mut visit)?;

@@ -12,7 +12,7 @@ mod recipe;
 mod scan;
 
 use arbitrary::Arbitrary;
-use utf8scan_archive::{Buffer, Opened, Opener, sniff};
+use utf8scan_archive::{HEAD_LEN, Input, Opened, Opener, sniff};
 use utf8scan_fuzz::Snippet;
 
 use recipe::{Built, Recipe};
@@ -81,7 +81,8 @@ impl Damage {
 }
 
 fn read_pipe(bytes: &[u8], most: u64) -> Option<Vec<Seen>> {
-    match Opener::default().open_reader(Trickle::new(bytes), &mut Buffer::new()).unwrap() {
+    let buffer = &mut [0; 2 * HEAD_LEN];
+    match Opener::default().open(b"", Input::stream(Trickle::new(bytes), buffer).unwrap()).unwrap() {
         Opened::Archive(archive) => Some(visit_reading(archive, most)),
         _ => None,
     }
@@ -90,7 +91,7 @@ fn read_pipe(bytes: &[u8], most: u64) -> Option<Vec<Seen>> {
 fn check_way(way: &Way, bytes: &[u8], piped: &[Seen]) {
     let seen = match way {
         Way::FileInParts => {
-            let parts = scan::archive_of(&Opener::default(), bytes).parts();
+            let parts = scan::parts(scan::archive_of(&Opener::default(), bytes));
             Some(parts.flat_map(|part| visit_reading(part, MAX_READ)).collect())
         }
         Way::Unread => read_pipe(bytes, 0),

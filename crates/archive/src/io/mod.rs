@@ -22,7 +22,7 @@ fn read_some(reader: &mut dyn Read, buffer: &mut [u8]) -> io::Result<usize> {
 }
 
 /// Returns fewer than `wanted` bytes only if they are all that `reader` has.
-pub(crate) fn read_at_least<'b>(
+pub fn read_at_least<'b>(
     reader: &mut dyn Read,
     buffer: &'b mut [u8],
     wanted: usize,

@@ -9,6 +9,7 @@ mod stub;
 
 use std::fmt;
 
+pub(crate) use stub::is_archive_name;
 pub use stub::refuse_stub;
 
 /// How many bytes [`sniff`] looks at.

@@ -50,6 +50,10 @@ pub fn refuse_stub(name: &[u8], input: &mut dyn BufRead) -> Result<(), Error> {
     if is_blank { Err(BLANK.of(format.name())) } else { Ok(()) }
 }
 
+pub(crate) fn is_archive_name(name: &[u8]) -> bool {
+    format_named(name).is_some()
+}
+
 fn format_named(name: &[u8]) -> Option<Format> {
     let ends_name = |suffix: &&str| {
         let start = name.len().saturating_sub(suffix.len());

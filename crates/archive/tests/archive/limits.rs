@@ -1,7 +1,8 @@
-use std::cell::Cell;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use utf8scan_archive::{Limits, Opener};
+use utf8scan_parallel::ordered::Turn;
 
 use crate::build::*;
 use crate::scan::*;
@@ -17,7 +18,7 @@ fn zstd_bomb(mebibytes: usize) -> Vec<u8> {
 }
 
 fn failures_unread(limits: Limits, bytes: &[u8]) -> Vec<Seen> {
-    let parts = archive_of(&Opener::new(limits), bytes).parts();
+    let parts = parts(archive_of(&Opener::new(limits), bytes));
     parts.flat_map(|part| failures(&visit_reading(part, 0))).collect()
 }
 
@@ -77,15 +78,15 @@ fn expansion_adds_up_over_members_in_their_order() {
     let mut members: Vec<_> = (0..5).map(|n| ZipMember::deflated(n.to_string(), &bomb)).collect();
     members.push(ZipMember::deflated("last", b"text"));
     let refusal = "the zstd stream is past the expansion limit of 10000 times the input";
-    let (zip, waits) = (zip_of(&members, false), Cell::new(0));
+    let (zip, waits) = (zip_of(&members, false), AtomicU32::new(0));
     let seen = visit_reading(archive_of(&Opener::default(), &zip), 4);
     assert_eq!(failures(&seen), ["2", "3", "4"].map(|name| failed(name, refusal)));
     assert_eq!(seen.last(), Some(&text("last", "text")));
 
-    let wait_turn = || waits.set(waits.get() + 1);
-    let _ =
-        archive_of(&Opener::default(), &zip).visit(&wait_turn, &mut |_| ControlFlow::Continue(()));
-    assert_eq!(waits.get(), 5);
+    let wait_turn = || _ = waits.fetch_add(1, Relaxed);
+    let _ = archive_of(&Opener::default(), &zip)
+        .visit(Turn(&wait_turn), &mut |_| ControlFlow::Continue(()));
+    assert_eq!(waits.into_inner(), 5);
 }
 
 #[test]
@@ -125,12 +126,12 @@ fn a_hundred_thousand_members_all_arrive() {
 fn a_window_waits_its_turn_only_when_the_budget_is_spent() {
     let opener = Opener::default();
     let waits = |bytes: &[u8], meanwhile: &dyn Fn()| {
-        let waited = Cell::new(false);
-        let _ = archive_of(&opener, bytes).visit(&|| waited.set(true), &mut |_| {
+        let waited = AtomicU32::new(0);
+        let _ = archive_of(&opener, bytes).visit(Turn(&|| waited.store(1, Relaxed)), &mut |_| {
             meanwhile();
             ControlFlow::Continue(())
         });
-        waited.get()
+        waited.into_inner() > 0
     };
     let (small, whole_budget) = (zstd_with_window(23, b"a"), zstd_with_window(25, b"a"));
     let xz_with_16_mib = liblzma::encode_all(&b"a"[..], 7).unwrap();

@@ -1,10 +1,10 @@
 //! Reads an input and writes down what it shows.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read};
 use std::ops::ControlFlow;
 
-use utf8scan_archive::{Archive, Buffer, Content, Limits, Member, Opened, Opener};
+use utf8scan_archive::{Archive, Content, HEAD_LEN, Input, Limits, Member, Opened, Opener};
+use utf8scan_parallel::{Positioned, ordered::Turn};
 
 /// What a visitor was shown, with the member's names escaped and joined by `!`.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,24 +40,35 @@ pub fn scan(bytes: &[u8]) -> Vec<Seen> {
 pub fn scan_with(limits: Limits, bytes: &[u8]) -> Vec<Seen> {
     let opener = Opener::new(limits);
     let piped = scan_pipe(&opener, bytes);
-    if let Opened::Archive(archive) = opener.open(file_of(bytes), &mut Buffer::new()).unwrap() {
-        assert!(archive.parts().flat_map(visit).eq(piped.clone()), "a file differs from a pipe");
+    if let Opened::Archive(archive) = opener.open(b"", positioned(bytes)).unwrap() {
+        assert!(parts(archive).flat_map(visit).eq(piped.clone()), "a file differs from a pipe");
     }
     piped
 }
 
 pub fn scan_pipe(opener: &Opener, bytes: &[u8]) -> Vec<Seen> {
-    match opener.open_reader(Trickle::new(bytes), &mut Buffer::new()).unwrap() {
+    let buffer = &mut [0; 2 * HEAD_LEN];
+    match opener.open(b"", Input::stream(Trickle::new(bytes), buffer).unwrap()).unwrap() {
         Opened::Archive(archive) => visit(archive),
         _ => vec![Seen::NoArchive],
     }
 }
 
-pub fn archive_of(opener: &Opener, bytes: &[u8]) -> Archive {
-    match opener.open(file_of(bytes), &mut Buffer::new()).unwrap() {
+pub fn positioned(bytes: &[u8]) -> Input<'static> {
+    Input::Positioned(Positioned::new(bytes.to_vec(), bytes.len() as u64))
+}
+
+pub fn archive_of(opener: &Opener, bytes: &[u8]) -> Archive<'static> {
+    match opener.open(b"", positioned(bytes)).unwrap() {
         Opened::Archive(archive) => archive,
         _ => panic!("not recognised as an archive"),
     }
+}
+
+/// The parts of a zip, or else the whole.
+pub fn parts(archive: Archive<'_>) -> impl Iterator<Item = Archive<'_>> {
+    let parts = archive.into_parts().map(|parts| parts.map(Archive::from).collect());
+    parts.unwrap_or_else(|whole| vec![whole]).into_iter()
 }
 
 pub fn visit(archive: Archive) -> Vec<Seen> {
@@ -67,7 +78,7 @@ pub fn visit(archive: Archive) -> Vec<Seen> {
 /// Reads at most `most` bytes of each member.
 pub fn visit_reading(archive: Archive, most: u64) -> Vec<Seen> {
     let mut seen = Vec::new();
-    let flow = archive.visit(&|| (), &mut |Member { names, content }| {
+    let flow = archive.visit(Turn::FIRST, &mut |Member { names, content }| {
         let names: Vec<_> = names.iter().map(|name| name.escape_ascii().to_string()).collect();
         let name = names.join("!");
         seen.push(match content {
@@ -84,13 +95,6 @@ pub fn visit_reading(archive: Archive, most: u64) -> Vec<Seen> {
     });
     assert!(flow.is_continue());
     seen
-}
-
-pub fn file_of(bytes: &[u8]) -> File {
-    let mut file = tempfile::tempfile().unwrap();
-    file.write_all(bytes).unwrap();
-    file.rewind().unwrap();
-    file
 }
 
 /// A pipe that gives pieces of all sizes, and is sometimes interrupted.

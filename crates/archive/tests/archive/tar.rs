@@ -1,6 +1,7 @@
 use std::ops::ControlFlow;
 
 use utf8scan_archive::Opener;
+use utf8scan_parallel::ordered::Turn;
 
 use crate::build::*;
 use crate::scan::*;
@@ -184,7 +185,7 @@ fn a_sparse_map_must_fit_the_data() {
 fn the_visitor_can_stop_everything() {
     let nested = gzip(&tar(&[("z", &zip(&[("a", b"1"), ("b", b"2")])), ("c", b"3")]));
     let mut visits = 0;
-    let flow = archive_of(&Opener::default(), &nested).visit(&|| (), &mut |_| {
+    let flow = archive_of(&Opener::default(), &nested).visit(Turn::FIRST, &mut |_| {
         visits += 1;
         ControlFlow::Break(())
     });

@@ -134,7 +134,9 @@ fn parts_on_many_threads_show_what_the_whole_does() {
     let bytes = zip_of(&members, false);
     let open = || archive_of(&Opener::default(), &bytes);
 
-    let threads: Vec<_> = open().parts().map(|part| std::thread::spawn(|| visit(part))).collect();
+    let threads: Vec<_> = (open().into_parts().ok().unwrap())
+        .map(|part| std::thread::spawn(|| visit(part.into())))
+        .collect();
     assert!(threads.len() > 2);
     let seen: Vec<_> = threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect();
     assert!(seen.len() == 601 && seen[300] == text("inner!spooled", prose(600_000)));

@@ -1,32 +1,20 @@
 //! `utf8scan check`: is it UTF-8, and if not, where and why?
-//!
-//! [`rules`] says what is wrong in a chunk, [`judge`] places that in its text, [`read`] feeds the
-//! judge from each kind of source, and [`print`](mod@print) words the findings.
 
-mod finding;
-mod guess;
-mod judge;
-mod lines;
-mod print;
-mod read;
-mod rules;
-mod view;
-
-use std::io;
+mod cause;
+mod excerpt;
+mod held;
+mod json;
+mod palette;
+mod text;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use utf8scan::{Backend, Scanner};
+use utf8scan_engine::check::{Check, Finding, Wanted};
+use utf8scan_engine::{Backend, Event, Name, Run};
 
-use self::{
-    judge::{Judge, Wanted},
-    print::{Printer, Style},
-    rules::Rules,
-};
-use crate::{
-    ProfileArgs, Status,
-    input::{Name, Sources, Text, Visitor},
-    report::{Format, Report},
-};
+use self::{held::ValidNames, palette::Palette};
+use crate::args::{Inputs, ProfileArgs};
+use crate::report::{Format, Report, json::SummaryRecord};
+use crate::{escape, status::Status};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -65,8 +53,12 @@ pub struct Args {
     #[arg(long, value_name = "NAME", value_parser = backend_parser(), ignore_case = true)]
     backend: Option<Backend>,
 
+    /// Take the bytes as they are: open no archive and skip no binary format
+    #[arg(long)]
+    raw: bool,
+
     #[command(flatten)]
-    sources: Sources,
+    inputs: Inputs,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -89,71 +81,70 @@ pub fn run(args: &Args) -> Status {
         verbose: args.verbose && !args.quiet,
         quiet: args.quiet,
     };
-    let backend = args.backend.unwrap_or_else(Backend::best);
     let check = Check {
-        rules: Rules {
-            scanner: Scanner::new(args.profile.resolve()).with_backend(backend),
-            forbid_bom: args.bom == Bom::Forbid,
-            forbid_wide: !args.sources.raw,
-        },
         wanted: match args {
             _ if args.quiet || args.list || args.invert => Wanted::Verdict,
             _ if args.all => Wanted::All,
             _ => Wanted::First,
         },
-        style: Style::new(format),
-        listed: match args {
-            _ if args.quiet => Listed::None,
-            _ if args.invert => Listed::Valid,
-            _ if args.list => Listed::Invalid,
-            _ => Listed::None,
-        },
+        profile: args.profile.resolve(),
+        forbid_bom: args.bom == Bom::Forbid,
+        backend: args.backend,
+        // The JSON summary counts all bytes, so that it is the same for a pipe as for a file.
+        read_to_end: format.json,
     };
     let mut report = Report::new(format);
-    args.sources.read(&check, &mut report);
-    report.summary("checked", "invalid");
+    let run = Run { raw: args.raw, ..args.inputs.start(&mut report) };
+    let mut printer = Printer { palette: Palette::of_stdout(), name: None, prefix: Vec::new() };
+    let mut valid_names = ValidNames::default();
+    let word = |report: &mut Report, event: &Event<Finding>| match event {
+        Event::Found(name, finding) => printer.print(name, finding, report),
+        _ if args.quiet => {}
+        _ if args.invert => valid_names.take(event, report),
+        Event::Judged(name, verdict) if args.list && !verdict.is_valid => {
+            report.line(escape::name(name));
+        }
+        _ => {}
+    };
+    let summary = check.run(args.inputs.sources(), &run, &mut report.sink(word));
+    valid_names.release(&mut report);
+    if format.json {
+        report.record(&SummaryRecord::from(&summary));
+    }
+    report.summary(&summary, "checked", "invalid");
     report.finish()
 }
 
-struct Check {
-    rules: Rules,
-    wanted: Wanted,
-    style: Style,
-    listed: Listed,
+struct Printer {
+    palette: Palette,
+    /// The text of the last finding, and how its lines start. There may be millions, so the name is
+    /// escaped only once.
+    name: Option<Name>,
+    prefix: Vec<u8>,
 }
 
-/// The files whose bare names are printed.
-#[derive(Clone, Copy)]
-enum Listed {
-    None,
-    Valid,
-    Invalid,
-}
-
-impl Visitor for Check {
-    fn visit(&self, name: Name<'_>, text: Text<'_>, report: &mut Report<'_>) -> io::Result<()> {
-        // The JSON summary counts all bytes, so that it is the same for a pipe as for a file.
-        let drain = report.format().json;
-        let mut judge =
-            Judge::new(&self.rules, self.wanted, Printer::new(self.style, name, report));
-        let outcome = match text {
-            Text::Bytes(bytes) => {
-                read::bytes(bytes, &mut judge);
-                Ok(())
+impl Printer {
+    #[inline]
+    fn print(&mut self, name: &Name, finding: &Finding, report: &mut Report) {
+        let Format { json, verbose, .. } = report.format;
+        if self.name.as_ref() != Some(name) {
+            self.name = Some(name.clone());
+            self.prefix.clear();
+            match json {
+                true => json::push_prefix(&mut self.prefix, name),
+                false => text::push_prefix(&mut self.prefix, name, &self.palette),
             }
-            Text::File(file) => read::file(file, &mut judge),
-            Text::Stream(stream) => read::stream(stream, drain, &mut judge),
-        };
-        let (is_valid, len) = (judge.is_valid(), judge.len);
-        // A text that was not read to its end is invalid or unknown, but never valid.
-        if !is_valid || outcome.is_ok() {
-            report.tally().count(len, is_valid);
-            match self.listed {
-                Listed::Valid if is_valid => report.vouch_for(name),
-                Listed::Invalid if !is_valid => report.line(name),
-                _ => {}
-            }
+            report.raise(Status::Finding);
         }
-        outcome
+        report.result(|out| {
+            out.extend_from_slice(&self.prefix);
+            if json {
+                return json::push_rest(out, finding);
+            }
+            text::push_rest(out, finding, &self.palette);
+            if verbose {
+                excerpt::push_lines(out, finding, &self.palette);
+            }
+        });
     }
 }

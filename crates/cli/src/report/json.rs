@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer, ser::SerializeMap};
 use serde_json::ser::Formatter;
+use utf8scan_engine::{Name, Summary};
 
-use crate::{escape, input::Name};
+use crate::escape;
 
 /// Appends `value` as JSON, on one line.
 pub fn push(out: &mut Vec<u8>, value: &impl Serialize) {
@@ -14,16 +15,33 @@ pub fn push(out: &mut Vec<u8>, value: &impl Serialize) {
 }
 
 /// The `path` and `members` fields of a record.
-pub struct JsonName<'a>(pub Name<'a>);
+pub struct JsonName<'a>(pub &'a Name);
 
 impl Serialize for JsonName<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let string = |bytes| escape::ill_formed(bytes).to_string();
-        let members: Vec<_> = self.0.members.iter().map(|member| string(member)).collect();
+        let members: Vec<_> = self.0.members().iter().map(|member| string(member)).collect();
         let mut fields = serializer.serialize_map(Some(2))?;
         fields.serialize_entry("path", &string(self.0.path_bytes()))?;
         fields.serialize_entry("members", &members)?;
         fields.end()
+    }
+}
+
+/// The last record of a run.
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "summary")]
+pub struct SummaryRecord {
+    files: u64,
+    invalid: u64,
+    skipped: u64,
+    failed: u64,
+    bytes: u64,
+}
+
+impl From<&Summary> for SummaryRecord {
+    fn from(&Summary { files, invalid, skipped, failed, bytes, .. }: &Summary) -> Self {
+        Self { files, invalid, skipped, failed, bytes }
     }
 }
 

@@ -4,16 +4,41 @@ use std::collections::HashSet;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use clap::ValueHint;
-use utf8scan_archive::Buffer;
+use utf8scan_engine::input::{Buffer, Entry, walk};
+use utf8scan_engine::{Control, Name, Source};
 
 use super::Stop;
 use super::writer::{Original, Output, Target, watch_interrupts};
-use crate::input::{self, Content, Entry, Filter, Input, Name};
-use crate::report::{Format, Report, Tally};
-use crate::{Status, Threads};
+pub use crate::args::Inputs;
+use crate::report::{Format, Report};
+use crate::rewrite::Content;
+use crate::{Status, escape, stdio};
+
+/// A file to read, or standard input.
+pub struct Input {
+    pub path: PathBuf,
+    pub named: bool,
+}
+
+impl Input {
+    pub fn named(path: Option<&Path>) -> Self {
+        Self { path: path.unwrap_or(Path::new(stdio::NAME)).to_owned(), named: true }
+    }
+
+    pub fn is_stdin(&self) -> bool {
+        stdio::is_named_by(&self.path)
+    }
+
+    pub fn name(&self) -> Name {
+        Name::of(&self.path)
+    }
+
+    pub fn open(&self) -> io::Result<File> {
+        if self.is_stdin() { stdio::stdin() } else { File::open(&self.path) }
+    }
+}
 
 /// What a verb does to one input.
 pub trait Fix: Sync {
@@ -38,17 +63,6 @@ pub enum Mode {
     ReplaceFound,
 }
 
-/// The inputs of a verb.
-#[derive(clap::Args)]
-pub struct Inputs {
-    /// Files or folders; none, or `-`, is standard input
-    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
-    paths: Vec<PathBuf>,
-
-    #[command(flatten)]
-    filter: Filter,
-}
-
 /// Where the fixed text goes.
 #[derive(clap::Args)]
 pub struct Destination {
@@ -70,14 +84,14 @@ pub fn run(fix: &impl Fix, inputs: &Inputs, destination: &Destination) -> Status
     let input = Input::named(inputs.paths.first().map(PathBuf::as_path));
     let output = destination.output.as_deref().unwrap_or(Path::new("-"));
     if let Some(second) = inputs.paths.get(1) {
-        report.failure(Name::of(second), "several inputs need --write, which replaces each");
+        report.failure(&Name::of(second), "several inputs need --write, which replaces each");
     } else if !input.is_stdin() && input.path.is_dir() {
-        report.failure(input.name(), "a folder needs --write, which replaces each file in it");
+        report.failure(&input.name(), "a folder needs --write, which replaces each file in it");
     } else {
         match write_one(fix, &input, output) {
-            Ok(Some(done)) => report.note(format_args!("{}: {done}", input.name())),
+            Ok(Some(done)) => report.note(format_args!("{}: {done}", escape::name(&input.name()))),
             Ok(None) => {}
-            Err(stop) => stop.report(&input, Name::of(output), &mut report),
+            Err(stop) => stop.report(&input, &Name::of(output), &mut report),
         }
     }
     report.finish()
@@ -86,7 +100,7 @@ pub fn run(fix: &impl Fix, inputs: &Inputs, destination: &Destination) -> Status
 fn write_one(fix: &impl Fix, input: &Input, output: &Path) -> Result<Option<String>, Stop> {
     let file = input.open().map_err(Stop::Read)?;
     let original = Original::of(&file).map_err(Stop::Read)?;
-    let buffer = &mut Buffer::new();
+    let buffer = &mut Buffer::default();
     let target = Target::resolve(output).map_err(Stop::Write)?;
     if matches!(target, Target::File { .. }) {
         watch_interrupts();
@@ -117,7 +131,7 @@ pub fn replace_each(fix: &impl Fix, inputs: &Inputs) -> Status {
             return Err(Stop::Read(io::Error::other("--write replaces only regular files")));
         }
         let done = replace(fix, input, input.open().map_err(Stop::Read)?, buffer, &input.path)?;
-        Ok(done.map(|done| format!("{}: {done}", input.name())))
+        Ok(done.map(|done| format!("{}: {done}", escape::name(&input.name()))))
     })
 }
 
@@ -125,29 +139,48 @@ pub fn replace_each(fix: &impl Fix, inputs: &Inputs) -> Status {
 pub fn for_each(
     inputs: &Inputs,
     counted_as: &str,
-    work: impl Fn(&Input, &mut Buffer, &mut Report<'_>) -> Result<Option<String>, Stop> + Sync,
+    work: impl Fn(&Input, &mut Buffer, &mut Report) -> Result<Option<String>, Stop> + Sync,
 ) -> Status {
     let mut report = Report::new(Format { verbose: true, ..Format::default() });
-    let (listed, fine, refused) = (AtomicU64::new(0), AtomicU64::new(0), AtomicU64::new(0));
-    report.in_order(&Threads::default(), inputs.each_once(), |entry, buffer, report| match entry {
-        Entry::Skipped(path, what) => report.skipped(Name::of(&path), what),
-        Entry::Failed(path, cause) => report.failure(Name::of(&path), cause),
-        Entry::Input(input) => match work(&input, buffer, report) {
-            Ok(line) => {
-                if line.is_some() { &listed } else { &fine }.fetch_add(1, Relaxed);
-                line.into_iter().for_each(|line| report.line(line));
+    let (mut listed, mut fine, mut refused, mut failed, mut skipped) = (0, 0, 0, 0, 0);
+    let (mut seen, buffer) = (HashSet::new(), &mut Buffer::default());
+    for entry in walk(inputs.sources(), &inputs.start(&mut report).filter) {
+        let input = match entry {
+            Entry::Skipped(name, what) => {
+                skipped += 1;
+                report.skipped(&name, what);
+                continue;
             }
+            Entry::Failed(name, cause) => {
+                failed += 1;
+                report.failure(&name, cause);
+                continue;
+            }
+            Entry::Source(found) => Input { path: found.name.path().into(), named: found.is_named },
+        };
+        if inputs.paths.len() > 1 && fs::canonicalize(&input.path).is_ok_and(|it| !seen.insert(it))
+        {
+            continue;
+        }
+        match work(&input, buffer, &mut report) {
+            Ok(Some(line)) => {
+                listed += 1;
+                report.line(line);
+            }
+            Ok(None) => fine += 1,
             Err(stop) => {
-                fine.fetch_add(matches!(stop, Stop::Doubtful(_)).into(), Relaxed);
-                refused.fetch_add(matches!(stop, Stop::Refused(_)).into(), Relaxed);
-                stop.report(&input, input.name(), report);
+                *match stop {
+                    Stop::Doubtful(_) => &mut fine,
+                    Stop::Refused(_) => &mut refused,
+                    Stop::NotText(_) if !input.named => &mut skipped,
+                    _ => &mut failed,
+                } += 1;
+                stop.report(&input, &input.name(), &mut report);
             }
-        },
-    });
-    let [listed, fine, refused] = [listed, fine, refused].map(AtomicU64::into_inner);
-    let Tally { failed, skipped, .. } = *report.tally();
+        }
+    }
     if listed + fine + refused + failed == 0 {
-        report.failure(Name::of(&inputs.paths[0]), "no text file was found");
+        report.failure(&Name::of(&inputs.paths[0]), "no text file was found");
     } else {
         report.counts(
             format_args!("{listed} {counted_as}"),
@@ -157,23 +190,12 @@ pub fn for_each(
     report.finish()
 }
 
-impl Inputs {
-    /// The walk, less the files that an earlier path has already led to: fixing a file twice, or
-    /// twice at once, is not what naming it twice means.
-    fn each_once(&self) -> impl Iterator<Item = Entry> + Send {
-        let mut seen = HashSet::new();
-        input::walk(&self.paths, &self.filter).filter(move |entry| match entry {
-            Entry::Input(input) if self.paths.len() > 1 => {
-                fs::canonicalize(&input.path).map_or(true, |path| seen.insert(path))
-            }
-            _ => true,
-        })
-    }
-}
-
 /// The content of the `file` that `input` has opened.
 pub fn read<'b>(input: &Input, file: File, buffer: &'b mut Buffer) -> Result<Content<'b>, Stop> {
-    input.raw(file, buffer).and_then(Content::new).map_err(Stop::Read)
+    Source::file(&input.path, file)
+        .open(buffer, &Control::default())
+        .and_then(Content::new)
+        .map_err(Stop::Read)
 }
 
 fn replace(

@@ -7,7 +7,7 @@ use utf8scan_detect::{Detection, Detector, Encoding};
 
 use super::{Stop, transform};
 use crate::escape;
-use crate::input::Content;
+use crate::rewrite::Content;
 
 /// Detects the whole of `content`. An empty `among` allows any answer.
 pub fn detect(content: &mut Content, among: &[Encoding]) -> Result<Detection, Stop> {

@@ -3,6 +3,7 @@
 //! A verb decides what to do with an input, a [`transform`] makes the new bytes, and the writer
 //! puts them in place. Only the writer changes files.
 
+mod content;
 pub mod convert;
 mod files;
 mod guess;
@@ -15,5 +16,6 @@ mod survey;
 pub mod transform;
 mod writer;
 
+pub use content::Content;
 pub use files::{Fix, Mode};
 pub use stop::Stop;

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use utf8scan_archive::sniff;
+use utf8scan_engine::archive::sniff;
 
 use super::{Mode, Stop};
-use crate::input::Content;
+use crate::rewrite::Content;
 
 /// Refuses archives and the binary formats that have a name.
 pub fn refuse_formats(content: &Content) -> Result<(), Stop> {

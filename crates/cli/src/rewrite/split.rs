@@ -4,15 +4,17 @@ use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
-use utf8scan_archive::{Buffer, Opened};
 use utf8scan_detect::Encoding;
+use utf8scan_engine::archive::{Opened, Opener};
+use utf8scan_engine::{Control, Name, Source, input::Buffer, wide};
 
 use super::Stop;
+use super::files::Input;
 use super::transform::{LineCounts, sort_lines};
 use super::writer::{Original, Output, Target, watch_interrupts};
-use crate::input::{self, Input, LimitArgs, Name};
+use crate::Status;
+use crate::args::{LimitArgs, ProfileArgs};
 use crate::report::{Format, Report};
-use crate::{ProfileArgs, Status, wide};
 
 /// The arguments of `split`.
 #[derive(clap::Args)]
@@ -42,11 +44,11 @@ pub fn run(args: &Args) -> Status {
     let input = Input::named(args.path.as_deref());
     match split(args, &input) {
         Ok(LineCounts { good, bad }) => {
-            report.tally().invalid += bad;
+            report.raise(if bad > 0 { Status::Finding } else { Status::Fine });
             let lines = if good + bad == 1 { "line" } else { "lines" };
             report.note(format_args!("{} {lines}: {good} good, {bad} bad", good + bad));
         }
-        Err((stop, output)) => stop.report(&input, Name::of(output), &mut report),
+        Err((stop, output)) => stop.report(&input, &Name::of(output), &mut report),
     }
     report.finish()
 }
@@ -79,15 +81,16 @@ fn split<'a>(args: &'a Args, input: &'a Input) -> Result<LineCounts, Blamed<'a>>
         refuse_wide(lines.fill_buf().map_err(Stop::Read)?)?;
         sort_lines(lines, profile, &mut good, &mut bad)
     };
-    let mut buffer = Buffer::new();
-    let sorted = match input.sort(file, &args.limits.opener(), &mut buffer).map_err(unread)? {
-        Opened::Plain(mut source) | Opened::Binary(_, mut source) => {
-            sort(&mut source.reader().map_err(unread)?)
-        }
-        Opened::Archive(archive) => archive
-            .decompress(sort)
-            .map_err(|error| unread(io::Error::other(input::describe(&error))))?,
-    };
+    let mut buffer = Buffer::default();
+    let source = Source::file(&input.path, file).open(&mut buffer, &Control::default());
+    let opener = Opener::new(args.limits.resolve());
+    let sorted =
+        match opener.open(input.name().path_bytes(), source.map_err(unread)?).map_err(unread)? {
+            Opened::Plain(mut source) | Opened::Binary(_, mut source) => sort(&mut source.reader()),
+            Opened::Archive(archive) => {
+                archive.decompress(sort).map_err(|error| unread(error.into()))?
+            }
+        };
     let counts =
         sorted.map_err(|stop| (stop, &**if bad.failed { &args.bad } else { &args.good }))?;
 

@@ -2,8 +2,11 @@
 
 use std::io::{self, ErrorKind};
 
-use crate::input::{Input, Name};
-use crate::report::Report;
+use utf8scan_engine::Name;
+
+use super::files::Input;
+use crate::report::{Report, describe};
+use crate::{Status, escape};
 
 /// Why an input was not rewritten.
 #[derive(Debug)]
@@ -22,23 +25,23 @@ pub enum Stop {
 
 impl Stop {
     /// Reports this, for an `input` that was being written to `output`.
-    pub(super) fn report(self, input: &Input, output: Name<'_>, report: &mut Report<'_>) {
-        let name = input.name();
+    pub(super) fn report(self, input: &Input, output: &Name, report: &mut Report) {
+        let name = &input.name();
         match self {
-            Self::Read(error) => report.failure(name, error),
+            Self::Read(error) => report.failure(name, describe(&error.into())),
             // A reader that has seen enough, such as `head`, is no cause for a message.
             Self::Write(error) if error.kind() == ErrorKind::BrokenPipe => {
-                report.tally().failed += 1;
+                report.raise(Status::Failure);
             }
             Self::Write(error) => report.failure(output, format_args!("not written: {error}")),
             Self::NotText(what) if input.named => {
                 report.failure(name, format_args!("{what}: only plain text is rewritten"));
             }
             Self::NotText(what) => report.skipped(name, &what),
-            Self::Doubtful(reason) => report.note(format_args!("{name}: {reason}")),
+            Self::Doubtful(reason) => report.note(format_args!("{}: {reason}", escape::name(name))),
             Self::Refused(reason) => {
-                report.tally().invalid += 1;
-                report.note(format_args!("{name}: {reason}"));
+                report.raise(Status::Finding);
+                report.note(format_args!("{}: {reason}", escape::name(name)));
             }
         }
     }

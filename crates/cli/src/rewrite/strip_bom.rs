@@ -2,11 +2,11 @@
 
 use std::io::{Read, Write};
 
-use utf8scan_archive::{Format, sniff};
+use utf8scan_engine::archive::{Format, sniff};
 
 use super::files::{self, Inputs};
 use super::{Fix, Mode, Stop, transform};
-use crate::input::Content;
+use crate::rewrite::Content;
 use crate::{BOM, Status};
 
 /// The arguments of `strip-bom`.
@@ -27,8 +27,8 @@ pub fn run(args: &Args) -> Status {
     }
     files::for_each(&args.inputs, "with a BOM", |input, buffer, report| {
         let has_bom = has_bom(&files::read(input, input.open().map_err(Stop::Read)?, buffer)?)?;
-        report.tally().invalid += u64::from(has_bom);
-        Ok(has_bom.then(|| input.name().to_string()))
+        report.raise(if has_bom { Status::Finding } else { Status::Fine });
+        Ok(has_bom.then(|| crate::escape::name(&input.name()).to_string()))
     })
 }
 

@@ -14,7 +14,7 @@ use utf8scan_scalar::is_continuation;
 
 use super::Stop;
 use super::transform::for_each_piece;
-use crate::input::Content;
+use crate::rewrite::Content;
 
 const BLOCK_LEN: usize = 4096;
 /// A block with fewer non-ASCII bytes is too easily well-formed by accident.

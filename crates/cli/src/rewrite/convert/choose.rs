@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use utf8scan_detect::{ASCII_UTF16_WINDOW, Detection, Encoding};
 
 use super::{Convert, decode};
-use crate::input::Content;
+use crate::rewrite::Content;
 use crate::rewrite::survey::{Count, Survey};
 use crate::rewrite::{Mode, Stop, guess};
 

@@ -10,7 +10,7 @@ use super::files::{self, Destination, Inputs};
 use super::survey::Count;
 use super::transform::{self, Relabel, Undecodable};
 use super::{Fix, Mode, Stop, plain_text};
-use crate::input::Content;
+use crate::rewrite::Content;
 use crate::{Status, escape};
 
 /// The arguments of `convert`.

@@ -5,7 +5,7 @@ use std::io;
 use utf8scan_detect::{Detection, Encoding, ascii_utf16};
 
 use super::Repair;
-use crate::input::Content;
+use crate::rewrite::Content;
 use crate::rewrite::survey::{Count, Survey};
 use crate::rewrite::transform::{Mended, decode, mend};
 use crate::rewrite::{Stop, guess};

@@ -10,7 +10,7 @@ use super::files::{self, Destination, Inputs};
 use super::transform::{Mended, Mending, mend};
 use super::{Fix, Mode, Stop, plain_text};
 use crate::Status;
-use crate::input::Content;
+use crate::rewrite::Content;
 
 /// The arguments of `repair`.
 #[derive(clap::Args)]

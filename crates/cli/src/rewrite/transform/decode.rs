@@ -11,7 +11,7 @@ use utf8scan::parallel::Chunk;
 use utf8scan_detect::{Decoder, Encoding, whole_characters};
 
 use super::Stop;
-use crate::input::Content;
+use crate::rewrite::Content;
 
 /// Bytes that have no meaning in the encoding.
 #[derive(Debug, PartialEq, Eq)]

@@ -8,7 +8,6 @@ use utf8scan::{Piece, Profile, Scanner};
 use utf8scan_scalar::walk;
 
 use super::{GATHER_LEN, Stop, copy, for_each_piece};
-use crate::input::spill_failure;
 
 /// How much of an unfinished line is kept in memory.
 const SPILL_LEN: usize = 1 << 20;
@@ -134,7 +133,7 @@ impl Sorter<'_> {
             self.counts.good += memchr_iter(b'\n', bytes).count() as u64;
             bytes = &bytes[end + 1..];
         }
-        self.undecided.push(bytes).map_err(|error| Stop::Read(spill_failure(error)))
+        self.undecided.push(bytes).map_err(Stop::Read)
     }
 
     fn finish(mut self) -> Result<LineCounts, Stop> {

@@ -15,8 +15,9 @@ pub use lines::{LineCounts, sort_lines};
 pub use mend::{Mended, Mending, mend};
 pub use relabel::{DECLARATION_SPAN, Relabel};
 
+use utf8scan_engine::input;
+
 use super::Stop;
-use crate::input;
 
 /// Copies `input` to `output`, and tells a failed read from a failed write.
 pub fn copy(input: impl BufRead, output: &mut dyn Write) -> Result<(), Stop> {

@@ -4,7 +4,7 @@
 
 use memchr::memchr2_iter;
 
-use crate::cesu8::{PAIR_LEN, decode_pair};
+use utf8scan_engine::cesu8::{PAIR_LEN, decode_pair};
 
 /// Rewrites a stream piece by piece. All other bytes pass, well-formed or not.
 #[derive(Default)]

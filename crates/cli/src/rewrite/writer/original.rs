@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io;
 
 use same_file::Handle;
-use utf8scan::parallel::shrank;
 
 use super::Target;
 
@@ -30,7 +29,9 @@ impl Original {
     /// Fails if the end that a reader met may not have been the one it had.
     pub fn not_shrunk(&self) -> io::Result<()> {
         match &self.file {
-            Some((handle, len)) if handle.as_file().metadata()?.len() < *len => Err(shrank()),
+            Some((handle, len)) if handle.as_file().metadata()?.len() < *len => {
+                Err(io::Error::other("the file shrank while it was being read"))
+            }
             _ => Ok(()),
         }
     }

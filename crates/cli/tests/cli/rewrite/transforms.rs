@@ -4,10 +4,10 @@ use std::io::BufReader;
 
 use fastrand::Rng;
 use utf8scan::Profile;
-use utf8scan_archive::Source;
-use utf8scan_cli::input::Content;
+use utf8scan_cli::rewrite::Content;
 use utf8scan_cli::rewrite::transform::{Mended, Mending, decode, mend, sort_lines};
 use utf8scan_detect::encoding_rs::DecoderResult;
+use utf8scan_engine::Input as Source;
 
 use super::*;
 

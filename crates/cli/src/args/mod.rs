@@ -1,0 +1,11 @@
+//! The arguments that verbs share, and the engine's options that they stand for.
+
+mod inputs;
+mod limits;
+mod profile;
+mod threads;
+
+pub use inputs::Inputs;
+pub use limits::LimitArgs;
+pub use profile::ProfileArgs;
+pub use threads::Threads;

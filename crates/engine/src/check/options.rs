@@ -1,0 +1,30 @@
+//! What to check for.
+
+use utf8scan::{Backend, Profile};
+
+/// The options of a check. By default it reports the first ill-formed sequence of each text.
+#[derive(Clone, Debug, Default)]
+pub struct Check {
+    /// Which findings to report.
+    pub wanted: Wanted,
+    /// What the destination accepts.
+    pub profile: Profile,
+    /// Report every byte order mark, wherever it stands.
+    pub forbid_bom: bool,
+    /// The kernel, if not the best that the CPU has.
+    pub backend: Option<Backend>,
+    /// Read a stream to its end after the last wanted finding, so that its size is a file's.
+    pub read_to_end: bool,
+}
+
+/// Which findings of a text to report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Wanted {
+    /// None, only whether it has any.
+    Verdict,
+    /// The first.
+    #[default]
+    First,
+    /// Every one.
+    All,
+}

@@ -1,0 +1,106 @@
+//! What a run tells its caller.
+
+use std::{fmt, io};
+
+use crate::input::Name;
+
+/// One step of a run. `T` is what the verb finds.
+#[derive(Debug)]
+pub enum Event<T> {
+    /// Something in or about a text.
+    Found(Name, T),
+    /// A text has been judged. For a member, a [`Failure`] of its archive may still follow, since
+    /// the checksum comes last.
+    Judged(Name, Verdict),
+    /// It was left unread on purpose, being the named binary format or kind of special file.
+    Skipped(Name, &'static str),
+    /// It could not be read to its end. The run goes on.
+    Failed(Name, Failure),
+}
+
+impl<T> Event<T> {
+    /// What it is about.
+    pub fn name(&self) -> &Name {
+        let (Self::Found(name, _)
+        | Self::Judged(name, _)
+        | Self::Skipped(name, _)
+        | Self::Failed(name, _)) = self;
+        name
+    }
+}
+
+/// What became of one text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    /// Whether it has no finding or, for detection, an encoding.
+    pub is_valid: bool,
+    /// Its decompressed size, as far as it was read.
+    pub size: u64,
+}
+
+/// Why something could not be read.
+#[derive(Debug)]
+pub enum Failure {
+    /// Opening, listing or reading failed.
+    Io(io::Error),
+    /// An archive is damaged, unsupported or past a limit.
+    Archive(utf8scan_archive::Error),
+    /// All that the sources led to was skipped or filtered out.
+    NoText,
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        error.downcast().map_or_else(Self::Io, Self::Archive)
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Io(error) => error.fmt(f),
+            Self::Archive(error) => error.fmt(f),
+            Self::NoText => f.write_str("there is no file to check"),
+        }
+    }
+}
+
+impl std::error::Error for Failure {}
+
+/// What the events of a run add up to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Summary {
+    /// Files and members that were judged.
+    pub files: u64,
+    /// Those of them that are not valid.
+    pub invalid: u64,
+    /// Files and members left unread on purpose.
+    pub skipped: u64,
+    /// Failures.
+    pub failed: u64,
+    /// The decompressed size of what was judged.
+    pub bytes: u64,
+    /// Whether the run was cancelled, or ended by its sink.
+    pub is_stopped: bool,
+}
+
+impl Summary {
+    /// Whether everything was read to its end and is valid, apart from the skips.
+    pub fn is_fine(&self) -> bool {
+        self.invalid == 0 && self.failed == 0 && !self.is_stopped
+    }
+
+    #[inline]
+    pub(crate) fn count<T>(&mut self, event: &Event<T>) {
+        match event {
+            Event::Found(..) => {}
+            Event::Judged(_, Verdict { is_valid, size }) => {
+                self.files += 1;
+                self.invalid += u64::from(!is_valid);
+                self.bytes += size;
+            }
+            Event::Skipped(..) => self.skipped += 1,
+            Event::Failed(..) => self.failed += 1,
+        }
+    }
+}

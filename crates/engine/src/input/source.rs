@@ -1,0 +1,152 @@
+//! What a caller asks to have read, and how it is opened.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek};
+use std::path::Path;
+
+use utf8scan::parallel::{Positioned, ReadAt};
+use utf8scan_archive::{Input, read_at_least};
+
+use super::name::Name;
+use crate::control::Control;
+
+/// Most files in a tree end within this many bytes, and then need no call for their size.
+const FIRST_READ: usize = 64 << 10;
+/// Up to this size, reading an input in one piece is quicker than setting up chunks.
+const MAX_WHOLE: usize = 512 << 10;
+
+/// A file or folder, or bytes from anywhere else under a name. Any path converts into one.
+pub struct Source<'a> {
+    /// What events call it.
+    pub name: Name,
+    /// Whether the caller chose it, rather than a folder that holds it. Only then is a binary
+    /// format read as text, and may a risky fix replace it.
+    pub is_named: bool,
+    origin: Origin<'a>,
+}
+
+enum Origin<'a> {
+    Path,
+    File(File),
+    Bytes(&'a [u8]),
+    Positioned(Positioned),
+    Stream(Box<dyn Read + Send + 'a>),
+    Unreadable(io::Error),
+}
+
+/// Room for a small input. With one for each thread, small files cost no allocation.
+#[derive(Default)]
+pub struct Buffer(Vec<u8>);
+
+impl<P: AsRef<Path>> From<P> for Source<'_> {
+    fn from(path: P) -> Self {
+        Self::new(path, Origin::Path)
+    }
+}
+
+impl<'a> Source<'a> {
+    fn new(name: impl AsRef<Path>, origin: Origin<'a>) -> Self {
+        Self { name: Name::of(name.as_ref()), is_named: true, origin }
+    }
+
+    /// Bytes in memory.
+    pub fn bytes(name: impl AsRef<Path>, bytes: &'a [u8]) -> Self {
+        Self::new(name, Origin::Bytes(bytes))
+    }
+
+    /// Something of `size` bytes that is read by position, such as a remote object. It is read as
+    /// a file is, on all cores, and fails if it turns out shorter.
+    pub fn positioned(name: impl AsRef<Path>, reader: impl ReadAt + 'static, size: u64) -> Self {
+        Self::new(name, Origin::Positioned(Positioned::new(reader, size)))
+    }
+
+    /// Something that can be read only once.
+    pub fn stream(name: impl AsRef<Path>, reader: impl Read + Send + 'a) -> Self {
+        Self::new(name, Origin::Stream(Box::new(reader)))
+    }
+
+    /// A file or pipe that is open already, from its cursor on.
+    pub fn file(name: impl AsRef<Path>, file: File) -> Self {
+        match file.metadata().is_ok_and(|metadata| metadata.is_file()) {
+            true => Self::new(name, Origin::File(file)),
+            false => Self::stream(name, file),
+        }
+    }
+
+    /// Something that the caller could not open, to be reported in its place among the others.
+    pub fn unreadable(name: impl AsRef<Path>, error: io::Error) -> Self {
+        Self::new(name, Origin::Unreadable(error))
+    }
+
+    pub(super) fn found(name: Name) -> Self {
+        Self { name, is_named: false, origin: Origin::Path }
+    }
+
+    /// Its path, if it is to be opened by one.
+    pub fn path(&self) -> Option<&Path> {
+        matches!(self.origin, Origin::Path).then(|| self.name.path())
+    }
+
+    pub(super) fn is_folder(&self) -> bool {
+        self.path().is_some_and(|path| fs::metadata(path).is_ok_and(|found| found.is_dir()))
+    }
+
+    /// The file that it will be read from, if any, which this opens.
+    pub fn handle(&mut self) -> io::Result<Option<&File>> {
+        if let Some(path) = self.path() {
+            self.origin = Origin::File(File::open(path)?);
+        }
+        Ok(if let Origin::File(file) = &self.origin { Some(file) } else { None })
+    }
+
+    /// Its bytes as they are, whatever their format. Every read of them reports to `control`.
+    pub fn open<'b>(self, buffer: &'b mut Buffer, control: &Control) -> io::Result<Input<'b>>
+    where
+        'a: 'b,
+    {
+        if buffer.0.is_empty() {
+            buffer.0 = vec![0; MAX_WHOLE + 1];
+        }
+        let buffer = &mut buffer.0[..];
+        match self.origin {
+            Origin::Path => open_file(File::open(self.name.path())?, buffer, control),
+            Origin::File(file) => open_file(file, buffer, control),
+            Origin::Bytes(bytes) => {
+                control.advance(bytes.len() as u64).map(|()| Input::Bytes(bytes))
+            }
+            Origin::Positioned(input) => {
+                let size = input.size();
+                read_if_small(control.watch(input, size), buffer, 0)
+            }
+            Origin::Stream(stream) => {
+                Input::stream(control.watch_stream(stream), &mut buffer[..FIRST_READ])
+            }
+            Origin::Unreadable(error) => Err(error),
+        }
+    }
+}
+
+fn open_file<'b>(mut file: File, buffer: &'b mut [u8], control: &Control) -> io::Result<Input<'b>> {
+    let len = read_at_least(&mut file, &mut buffer[..FIRST_READ], FIRST_READ)?.len();
+    if len < FIRST_READ {
+        return control.advance(len as u64).map(|()| Input::Bytes(&buffer[..len]));
+    }
+    // Files in /proc report no size, and one that was open already may start anywhere.
+    let metadata = file.metadata()?;
+    let size = metadata.len();
+    if metadata.is_file() && size >= len as u64 && file.stream_position()? == len as u64 {
+        return read_if_small(control.watch(file, size), buffer, len);
+    }
+    let (head, rest) = buffer.split_at_mut(len);
+    Input::stream(control.watch_stream((&*head).chain(file)), &mut rest[..FIRST_READ])
+}
+
+/// All of a small `input`, of which `buffer` holds the first `filled` bytes.
+fn read_if_small(input: Positioned, buffer: &mut [u8], filled: usize) -> io::Result<Input<'_>> {
+    if let Ok(size @ ..=MAX_WHOLE) = usize::try_from(input.size())
+        && filled + input.fill_at(&mut buffer[filled..=size], filled as u64)? == size
+    {
+        return Ok(Input::Bytes(&buffer[..size]));
+    }
+    Ok(Input::Positioned(input))
+}
