@@ -92,6 +92,9 @@ fn check_declarations(head: &[u8]) {
     let mut end = 0;
     for declaration in declarations(head) {
         let range = declaration.range();
+        if range.is_empty() && !declaration.governs_file() {
+            continue;
+        }
         assert!(end < range.start && !range.is_empty(), "{declaration:?} after {end}");
         end = range.end;
         assert_eq!(&head[range], declaration.label().as_bytes());

@@ -43,7 +43,7 @@ mod utf16;
 
 pub use agreement::{Agreement, Disagreement};
 pub use boundary::whole_characters;
-pub use declaration::{Declaration, declarations};
+pub use declaration::{Declaration, Form, TAIL_LEN, closing_declarations, declarations};
 pub use decoder::{Decoder, Undecodable};
 pub use detection::{Candidate, Detection};
 pub use detector::Detector;

@@ -91,9 +91,12 @@ pub(super) fn of(name: &str) -> impl Iterator<Item = &'static str> {
     rest.unwrap_or_default().split_ascii_whitespace()
 }
 
-/// The listed form of a folded name that is a number, with or without a maker's prefix.
-pub(super) fn as_code_page(folded: &str) -> Option<String> {
+/// The listed form of a folded name that is a number, with or without a prefix.
+pub(super) fn as_listed(folded: &str) -> Option<String> {
     let (prefix, number) = folded.split_at(folded.find(|c: char| c.is_ascii_digit())?);
+    if prefix == "isolatin" {
+        return Some(format!("latin{number}"));
+    }
     let listed = if number.starts_with("8859") { "iso" } else { "cp" };
     PREFIXES.contains(&prefix).then(|| format!("{listed}{}", number.trim_start_matches('0')))
 }

@@ -91,7 +91,7 @@ impl FromStr for Label {
         static LABELS: LazyLock<HashMap<String, Label>> =
             LazyLock::new(|| Label::names().map(|(name, label)| (fold(name), label)).collect());
         let folded = fold(name);
-        let label = LABELS.get(&folded).or_else(|| LABELS.get(&aliases::as_code_page(&folded)?));
+        let label = LABELS.get(&folded).or_else(|| LABELS.get(&aliases::as_listed(&folded)?));
         label.copied().ok_or_else(|| UnknownLabel(name.to_owned()))
     }
 }

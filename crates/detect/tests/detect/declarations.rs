@@ -1,4 +1,4 @@
-use utf8scan_detect::{Encoding, declarations, detect};
+use utf8scan_detect::{Encoding, Form, HEAD_LEN, closing_declarations, declarations, detect};
 
 use crate::{TRADITIONAL, encode, encoding};
 
@@ -59,6 +59,183 @@ fn any_jumble_of_markup_is_parsed_to_its_end() {
     let mut jumble = || (0..12).map(|_| parts[rng.usize(..parts.len())]).collect::<String>();
     let found: usize = (0..100_000).map(|_| labels(&format!("<meta {}", jumble())).len()).sum();
     assert!(found > 0);
+}
+
+const PO: &str = "# A comment\n#, fuzzy\nmsgid \"\"\nmsgstr \"\"\n\"Language: de\\n\"\n\
+    \"Content-Type: text/plain; charset=latin1\\n\"\n\nmsgid \"charset=gbk\"\nmsgstr \"\"\n";
+
+/// Texts that declare `latin1` at their start, once.
+const DECLARING: &[(Form, &str)] = &[
+    (Form::Html, "---\nlayout: none\n---\n<html><meta charset=latin1>"),
+    (Form::Jsp, "<%-- <%@ page pageEncoding='gbk' %> --%><%@ page pageEncoding=\"latin1\"%>"),
+    (Form::Jsp, "<%@ page contentType=\"text/html;charset=latin1\" %>"),
+    (Form::Coding, "# coding=latin1"),
+    (Form::Coding, "#!/usr/bin/python\n# -*- coding: latin1 -*-\n"),
+    (Form::Coding, "\n  # This file uses the following encoding: latin1.\n"),
+    (Form::Coding, "#!/usr/bin/ruby\n# Encoding : latin1\n"),
+    (Form::Coding, "#-*-coding:latin1-dos-*-\n"),
+    (Form::Coding, "# vim: set fileencoding=latin1 :\n"),
+    (Form::Emacs, "/* -*- mode: c; coding: latin1-unix; -*- */\n"),
+    (Form::Emacs, "'\\\" t\n.\\\" -*- coding: latin1 -*-\n"),
+    (Form::Vim, "1\n2\n3\n4\n/* vim: set ts=4 fenc=latin1: fenc=gbk */\n"),
+    (Form::Vim, "\" vim>700:ts=4:fileencoding=8bit-latin1\n"),
+    (Form::Vim, "\" A plugin\nscriptencoding latin1\n"),
+    (Form::Css, "@charset \"latin1\";\n"),
+    (Form::Gettext, PO),
+    (
+        Form::Latex,
+        "% \\usepackage[cp437]{inputenc}\n\\documentclass{book}\n\\usepackage[latin1]{inputenc}",
+    ),
+    (Form::Latex, "\\ifpdf\\usepackage[T1]{fontenc}\\RequirePackage [ latin1 ] {inputenc}\\fi"),
+    (
+        Form::Postgres,
+        "--\n-- PostgreSQL database dump\n--\n\n\\restrict k\n\nSET a = 0;\nSET client_encoding = 'latin1';\nCOPY t FROM stdin;\nSET client_encoding = 'gbk';\n",
+    ),
+    (Form::Postgres, "/* Cities */\nBEGIN;\nset client_encoding to latin1;\n"),
+    (
+        Form::PostgresCluster,
+        "--\n-- PostgreSQL database cluster dump\n--\nSET client_encoding = 'latin1';\n",
+    ),
+    (
+        Form::Mysql,
+        "/*M!999999\\- enable the sandbox mode */\n-- MariaDB dump 10.19\n/*!40101 SET NAMES latin1 */;\n",
+    ),
+    (
+        Form::Mysql,
+        "-- MySQL dump 9.11\nCREATE TABLE t (\n a text\n) ENGINE=MyISAM DEFAULT CHARSET=latin1;\n",
+    ),
+    (
+        Form::Mail,
+        "From: a@example.org\nContent-Type: text/html;\n\tcharset=\"latin1\"\n\n<html><meta charset=gbk>",
+    ),
+    (
+        Form::Mail,
+        "From a Mon\nFrom: a\n\nHello\n\nFrom b Tue\nContent-Type: text/plain; charset=latin1\n",
+    ),
+    (
+        Form::Mail,
+        "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=b\n\n--b\ncontent-type: text/plain; charset=latin1\n",
+    ),
+];
+
+#[test]
+fn each_form_is_found_however_the_file_was_saved() {
+    for &(form, text) in DECLARING {
+        for text in [text.to_owned(), text.replace('\n', "\r\n"), format!("\u{FEFF}{text}")] {
+            assert_eq!(labels(&text), ["latin1"], "{text}");
+            let found = declarations(text.as_bytes()).next().unwrap();
+            assert_eq!(
+                (found.form(), found.encoding()),
+                (form, Some(Encoding::WINDOWS_1252)),
+                "{text}"
+            );
+            let has_parts = matches!(form, Form::Mail | Form::Mysql | Form::PostgresCluster);
+            assert_eq!(found.governs_file(), !has_parts);
+        }
+    }
+}
+
+#[test]
+fn a_relabelled_text_declares_utf8() {
+    for &(form, text) in DECLARING {
+        let (old, mut text) = (declarations(text.as_bytes()).next().unwrap(), text.to_owned());
+        text.replace_range(old.range(), old.utf8_label());
+        let new = declarations(text.as_bytes()).next().unwrap();
+        assert_eq!((new.form(), new.encoding()), (form, Some(Encoding::UTF_8)), "{text}");
+    }
+}
+
+#[test]
+fn a_mention_declares_nothing() {
+    for text in [
+        "import os\n# coding: latin1\n",
+        "#\n#\n# coding: latin1\n",
+        "print('# -*- coding: latin1 -*-')\n",
+        "# Decoding: the hard part\n",
+        "a\n/* -*- coding: latin1 -*- */\n",
+        "1\n2\n3\n4\n5\n# vim: fenc=latin1\n",
+        "footer = \"# vim: fenc=latin1\"\n",
+        "navi: fenc=latin1\n",
+        "*help.txt*\nscriptencoding latin1\n",
+        "a { }\n@charset \"latin1\";\n",
+        "page = \"\"\"\n<html><meta charset=latin1>\"\"\"\n",
+        "<p>A logo</p>\n\n```html\n<html><meta charset=latin1>\n```\n",
+        "msgid \"a\"\nmsgstr \"Content-Type: text/plain; charset=latin1\"\n",
+        &PO.replace("latin1", "CHARSET"),
+        "Write this:\n\\usepackage[latin1]{inputenc}\n",
+        "\\begin{document}\\usepackage[latin1]{inputenc}\\verb|\\inputencoding{latin1}|",
+        "\\begin{verbatim}\n\\inputencoding{latin1}\n\\end{verbatim}\n",
+        "Set the encoding:\nSET client_encoding = 'latin1';\n",
+        "BEGIN;\nINSERT INTO t VALUES ('\nSET NAMES latin1;\n');\n",
+        "Name: a\nDescription-Content-Type: text/plain; charset=latin1\n\nContent-Type: a; charset=latin1\n",
+        "From here on, send\n\nContent-Type: text/plain; charset=latin1\n",
+    ] {
+        assert_eq!(labels(text), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn editors_also_read_the_end() {
+    let closing = |end: &str| {
+        let text = "text\n".repeat(9) + end;
+        Vec::from_iter(
+            closing_declarations(text.as_bytes()).map(|found| text[found.range()].to_owned()),
+        )
+    };
+    assert_eq!(closing("// vim: fenc=koi8-r\n2\n3\n4\n5\n"), ["koi8-r"]);
+    assert_eq!(closing("// vim: fenc=koi8-r\n2\n3\n4\n5\n6"), [""; 0]);
+    let variables =
+        "%% Local Variables:\r\n%% mode: tex\r\n%% coding: iso-latin-2-dos\r\n%% End:\r\n";
+    assert_eq!(closing(variables), ["iso-latin-2"]);
+    assert_eq!(closing(&variables.replace("End", "Ended")), [""; 0]);
+    assert_eq!(closing(&format!("{variables}\x0C\n")), [""; 0]);
+    assert_eq!(closing(&format!("{variables}{}", "text\n".repeat(600))), [""; 0]);
+}
+
+#[test]
+fn a_label_is_read_as_its_form_means_it() {
+    for (text, name) in [
+        ("SET client_encoding = 'UNICODE';", Some("utf-8")),
+        ("SET client_encoding = 'SQL_ASCII';", None),
+        ("\\usepackage[applemac]{inputenc}", Some("macintosh")),
+        (";; -*- coding: iso-latin-9 -*-", Some("iso-8859-15")),
+        ("# coding: cp1125", None),
+    ] {
+        let found = declarations(text.as_bytes()).next().unwrap();
+        assert_eq!(found.encoding().map(Encoding::name), name, "{text}");
+    }
+}
+
+#[test]
+fn no_label_governs_a_file_in_several_encodings() {
+    for text in [
+        "\\usepackage[latin1,koi8-r]{inputenc}",
+        "\\usepackage[latin1]{inputenc}\\begin{document}{\\inputencoding{latin2} a}",
+        "SET client_encoding = 'LATIN1';\n\\connect b\nSET client_encoding = 'KOI8';\n",
+        "Content-Type: multipart/mixed; boundary=b\n\n--b\n",
+    ] {
+        assert!(!declarations(text.as_bytes()).next().unwrap().governs_file(), "{text}");
+    }
+}
+
+#[test]
+fn a_label_that_the_end_of_the_head_cuts_is_left_out() {
+    let text = " ".repeat(HEAD_LEN - 20) + "# coding: iso-8859-15";
+    assert_eq!((labels(&text[..HEAD_LEN]), labels(&text[2..])), (vec![], vec!["iso-8859-15"]));
+}
+
+#[test]
+fn any_splice_of_two_forms_gives_ordered_labels() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let mut found = 0;
+    for _ in 0..50_000 {
+        let [(_, one), (_, other)] = [(); 2].map(|()| *rng.choice(DECLARING).unwrap());
+        let text = [&one[..rng.usize(..=one.len())], &other[rng.usize(..other.len())..]].concat();
+        let ranges = Vec::from_iter(declarations(text.as_bytes()).map(|found| found.range()));
+        assert!(ranges.windows(2).all(|pair| pair[0].end <= pair[1].start), "{text}");
+        found += ranges.len() + closing_declarations(text.as_bytes()).count();
+    }
+    assert!(found > 5000, "{found}");
 }
 
 fn order(label: &str, name: &str) -> String {

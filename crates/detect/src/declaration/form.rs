@@ -1,0 +1,103 @@
+//! The forms that a declaration takes.
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::Label;
+
+/// A way in which a text names its own encoding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Form {
+    /// `<?xml version="1.0" encoding="…"?>`
+    Xml,
+    /// `<meta charset="…">`, or the same with `http-equiv`.
+    Html,
+    /// `<%@ page pageEncoding="…" %>`, or the same with `contentType`.
+    Jsp,
+    /// `# coding: …` in the first two lines of Python or Ruby.
+    Coding,
+    /// `-*- coding: … -*-` at the start, or `coding: …` among the local variables at the end.
+    Emacs,
+    /// `vim: fileencoding=…` in the first or last five lines, or `scriptencoding …`.
+    Vim,
+    /// `@charset "…";`
+    Css,
+    /// The `Content-Type` in the header entry of a PO file.
+    Gettext,
+    /// `\usepackage[…]{inputenc}`
+    Latex,
+    /// `SET client_encoding = '…';`
+    Postgres,
+    /// A LaTeX document that switches between input encodings.
+    MixedLatex,
+    /// The output of `pg_dumpall`, with an encoding for each database.
+    PostgresCluster,
+    /// `SET NAMES …` in a MySQL dump, whose tables have character sets and whose blobs are raw.
+    Mysql,
+    /// The first `Content-Type` with a charset in mail, a mailbox or another MIME message.
+    Mail,
+}
+
+/// What there is to know of a [`Form`], besides how to find it.
+pub(super) struct Traits {
+    name: &'static str,
+    /// How the form spells UTF-8, or `None` if parts of such a file have encodings of their own.
+    pub(super) utf8: Option<&'static str>,
+    /// Labels that only this form has, or that mean something else in it, as `label=meaning`.
+    dialect: &'static str,
+}
+
+const EMACS: &str = "mule-utf-8=utf-8 prefer-utf-8=utf-8 utf-8-emacs=utf-8 utf-8-auto=utf-8 \
+    utf-8-with-signature=utf-8 chinese-gbk=gbk chinese-iso-8bit=gbk chinese-big5=big5 \
+    japanese-shift-jis=shift_jis japanese-cp932=shift_jis japanese-iso-8bit=euc-jp \
+    euc-japan=euc-jp junet=iso-2022-jp korean-iso-8bit=euc-kr euc-korea=euc-kr \
+    cyrillic-koi8=koi8-r cyrillic-iso-8bit=iso-8859-5 greek-iso-8bit=iso-8859-7 \
+    hebrew-iso-8bit=iso-8859-8 thai-tis620=windows-874";
+const LATEX: &str = "utf8x=utf-8 ansinew=windows-1252 applemac=macintosh maccyr=x-mac-cyrillic";
+const POSTGRES: &str = "unicode=utf-8 tcvn=windows-1258 vscii=windows-1258";
+
+impl Form {
+    pub(super) fn traits(self) -> Traits {
+        let (name, utf8, dialect) = match self {
+            Self::Xml => ("XML declaration", Some("UTF-8"), ""),
+            Self::Html => ("HTML meta element", Some("UTF-8"), ""),
+            Self::Jsp => ("JSP directive", Some("UTF-8"), ""),
+            Self::Coding => ("coding comment", Some("utf-8"), EMACS),
+            Self::Emacs => ("Emacs file variable", Some("utf-8"), EMACS),
+            Self::Vim => ("Vim setting", Some("utf-8"), "prc=gbk"),
+            Self::Css => ("CSS @charset rule", Some("UTF-8"), ""),
+            Self::Gettext => ("gettext header", Some("UTF-8"), ""),
+            Self::Latex => ("LaTeX inputenc option", Some("utf8"), LATEX),
+            Self::Postgres => ("PostgreSQL client_encoding", Some("UTF8"), POSTGRES),
+            Self::MixedLatex => ("LaTeX document with several input encodings", None, LATEX),
+            Self::PostgresCluster => ("PostgreSQL dump of several databases", None, POSTGRES),
+            Self::Mysql => ("MySQL dump", None, ""),
+            Self::Mail => ("mail or MIME message", None, ""),
+        };
+        Traits { name, utf8, dialect }
+    }
+
+    /// What `name` means in this form.
+    pub(super) fn meaning(self, name: &str) -> Option<Label> {
+        let mut dialect = self.traits().dialect.split(' ').filter_map(|pair| pair.split_once('='));
+        let own = dialect.find(|(own, _)| own.eq_ignore_ascii_case(name));
+        own.map_or(name, |(_, meaning)| meaning).parse().ok()
+    }
+}
+
+impl fmt::Display for Form {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.traits().name)
+    }
+}
+
+/// The places where a text may have a label, as the parser of each form reports them.
+#[derive(Default)]
+pub(super) struct Found(pub(super) Vec<(Form, Range<usize>)>);
+
+impl Found {
+    pub(super) fn extend(&mut self, form: Form, labels: impl IntoIterator<Item = Range<usize>>) {
+        self.0.extend(labels.into_iter().map(|label| (form, label)));
+    }
+}

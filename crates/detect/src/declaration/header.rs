@@ -1,0 +1,62 @@
+//! The headers of style sheets, gettext catalogues and mail.
+
+use std::ops::Range;
+
+use super::cursor::Cursor;
+
+pub(super) fn css_label(text: Cursor<'_>) -> Option<Range<usize>> {
+    let mut rule = text.trimmed();
+    rule.eat(b"@charset").then(|| rule.trimmed().quoted())?
+}
+
+/// The first entry, if it translates the empty string.
+pub(super) fn gettext_label(text: Cursor<'_>) -> Option<Range<usize>> {
+    let mut lines = text.lines_after_comments("#");
+    let mut id = lines.next()?;
+    if !(id.eat(b"msgid") && id.trimmed().sees(&["\"\""])) {
+        return None;
+    }
+    let first = lines.next().filter(|line| line.sees(&["msgstr"]))?;
+    let rest = lines.take_while(|line| line.trimmed().sees(&["\""]));
+    let label = [first].into_iter().chain(rest).find_map(Cursor::charset_parameter)?;
+    // That is what a template says until it is filled in.
+    (!text.is(&label, b"CHARSET")).then_some(label)
+}
+
+/// The first charset of a message with MIME headers. It is empty if parts may yet name one.
+pub(super) fn mail_label(text: Cursor<'_>) -> Option<Range<usize>> {
+    let is_mailbox = text.rest().starts_with(b"From ");
+    let is_capture = text.sees(&["HTTP/1.", "HTTP/2", "WARC/1."]);
+    let (mut is_mime, mut has_sender, mut has_parts) = (is_capture, false, false);
+    let lines = text.lines().skip(usize::from(is_mailbox || is_capture));
+    for mut line in lines.take_while(|line| line.peek().is_some()) {
+        if line.skip_space() {
+            continue;
+        }
+        let name = line.take_while(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+        if name.is_empty() || !line.eat(b":") {
+            // Some senders leave out the blank line, or fold a header without indenting it.
+            if is_mime || has_sender { break } else { return None }
+        }
+        has_sender |= text.is(&name, b"from") || text.is(&name, b"received");
+        is_mime |= text.is(&name, b"mime-version") || text.is(&name, b"content-type");
+        has_parts |=
+            text.is(&name, b"content-type") && line.trimmed().sees(&["multipart/", "message/"]);
+    }
+    has_parts |= is_mailbox && has_sender;
+    if !is_mime && !has_parts {
+        return None;
+    }
+    first_charset(text).or(has_parts.then_some(0..0))
+}
+
+fn first_charset(text: Cursor<'_>) -> Option<Range<usize>> {
+    let mut is_content_type = false;
+    text.lines().find_map(|line| {
+        let is_folded = matches!(line.peek(), Some(b' ' | b'\t'));
+        is_content_type = line.sees(&["content-type:"]) || is_content_type && is_folded;
+        // Cut at whatever no label has, as mail is often ill-formed.
+        let value = is_content_type.then(|| line.charset_parameter())??;
+        Some(text.within(value).trimmed().label()).filter(|label| !label.is_empty())
+    })
+}
