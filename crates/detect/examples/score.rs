@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use clap::Parser;
-use utf8scan_detect::{Detection, Encoding, detect_among};
+use utf8scan_detect::{Decoder, Detection, Encoding, detect_among};
 
 /// Scores detection on labelled cases, beside chardetng.
 #[derive(Parser)]
@@ -111,16 +111,9 @@ impl Outcome {
 /// The text without its byte order mark, if it is well-formed.
 fn decode(encoding: Encoding, bytes: &[u8]) -> Option<String> {
     let bytes = encoding.bom().and_then(|bom| bytes.strip_prefix(bom)).unwrap_or(bytes);
-    if let Some(characters) = encoding.single_byte_characters() {
-        let text: String = bytes.iter().map(|&byte| characters[usize::from(byte)]).collect();
-        return (!text.contains('\u{FFFD}')).then_some(text);
-    }
-    let Some(whatwg) = encoding.whatwg() else {
-        let is_big = encoding == Encoding::UTF_32BE;
-        let read = if is_big { u32::from_be_bytes } else { u32::from_le_bytes };
-        return bytes.as_chunks().0.iter().map(|&unit| char::from_u32(read(unit))).collect();
-    };
-    Some(whatwg.decode_without_bom_handling_and_without_replacement(bytes)?.into_owned())
+    let mut text = Vec::new();
+    Decoder::new(encoding).decode(bytes, true, &mut text).ok()?;
+    String::from_utf8(text).ok()
 }
 
 fn main() -> Result<()> {

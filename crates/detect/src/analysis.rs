@@ -5,13 +5,13 @@ use std::borrow::Cow;
 use utf8scan::Validator;
 
 use crate::detection::Facts;
-use crate::evidence::Evidence;
-use crate::field::{self, Entrant};
-use crate::lookout::Lookout;
+use crate::mixed::Utf8Search;
+use crate::priors::{self, Hypothesis};
+use crate::ranking::Evidence;
 use crate::reading::Reading;
 use crate::remainder::{NewBytes, Verifier};
 use crate::sample::Sample;
-use crate::{Declaration, Detection, Encoding, ascii_utf16, declarations};
+use crate::{Declaration, Detection, Encoding, declarations};
 
 /// What the caller knows of the input when it stops.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +26,7 @@ pub(crate) struct Analysis {
     bom: Option<Encoding>,
     bom_len: usize,
     declared: Option<Declaration>,
-    field: Cow<'static, [Entrant]>,
+    hypotheses: Cow<'static, [Hypothesis]>,
     is_narrowed: bool,
     /// `None` after an error.
     utf8: Option<Validator>,
@@ -40,7 +40,7 @@ struct Settled {
     readings: Vec<Reading>,
     verifiers: Vec<Verifier>,
     new_bytes: Option<NewBytes>,
-    lookout: Option<Lookout>,
+    utf8_search: Option<Utf8Search>,
 }
 
 impl Analysis {
@@ -50,7 +50,10 @@ impl Analysis {
         let mut analysis = Self {
             bom,
             bom_len: bom_len.unwrap_or(0),
-            field: field::entrants(among, declared.as_ref().and_then(Declaration::encoding)),
+            hypotheses: priors::hypotheses(
+                among,
+                declared.as_ref().and_then(Declaration::encoding),
+            ),
             declared,
             is_narrowed: !among.is_empty(),
             utf8: Some(Validator::new()),
@@ -65,14 +68,7 @@ impl Analysis {
             }
             None => {
                 analysis.validate(text);
-                let is_allowed_utf32 = |&encoding: &Encoding| {
-                    !encoding.is_utf16() && (among.is_empty() || among.contains(&encoding))
-                };
-                // UTF-32 has no model, and is known by the rule alone.
-                match ascii_utf16(head, head.len() as u64).filter(is_allowed_utf32) {
-                    Some(utf32) => analysis.settle(text, vec![Reading::certain(utf32)], &[]),
-                    None => analysis.sample(text, text),
-                }
+                analysis.sample(text, text);
             }
         }
         analysis
@@ -123,26 +119,26 @@ impl Analysis {
                 return;
             }
             let evidence = self.evidence(text, false);
-            let readings = evidence.readings(&self.field);
+            let readings = evidence.readings(&self.hypotheses);
             if evidence.is_decided_by(&readings) || !self.sample.grow() {
                 return self.settle(text, readings, bytes);
             }
         }
     }
 
-    /// UTF-16 may never fill the sample, and must be verified from its start, so it is decided on
-    /// the head.
-    pub(crate) fn decide_on_utf16(&mut self, head: &[u8]) {
+    /// UTF-16 and UTF-32 may never fill the sample, and must be verified from their start, so they
+    /// are decided on the head.
+    pub(crate) fn decide_on_wide(&mut self, head: &[u8]) {
         if self.settled.is_some() {
             return;
         }
         let text = &head[self.bom_len..];
-        let mut readings = self.evidence(text, false).readings(&self.field);
+        let mut readings = self.evidence(text, false).readings(&self.hypotheses);
         if readings.first().is_some_and(|best| !best.encoding.is_ascii_compatible()) {
             readings.retain(|reading| !reading.encoding.is_ascii_compatible());
             self.settle(text, readings, &[]);
         } else {
-            self.field.to_mut().retain(|entrant| entrant.encoding.is_ascii_compatible());
+            self.hypotheses.to_mut().retain(|hypothesis| hypothesis.encoding.is_ascii_compatible());
         }
     }
 
@@ -169,16 +165,17 @@ impl Analysis {
                 verifiers.push(verifier);
             }
         }
-        let lookout = self.lookout(&readings);
-        self.settled.insert(Settled { readings, verifiers, new_bytes, lookout }).push(unsampled);
+        let utf8_search = self.utf8_search(&readings);
+        self.settled
+            .insert(Settled { readings, verifiers, new_bytes, utf8_search })
+            .push(unsampled);
     }
 
-    /// A lookout for UTF-8, if the best of `readings` is one that would garble it.
-    fn lookout(&self, readings: &[Reading]) -> Option<Lookout> {
+    /// A search for UTF-8, if the best of `readings` is one that would garble it.
+    fn utf8_search(&self, readings: &[Reading]) -> Option<Utf8Search> {
         let best = readings.first()?.encoding;
         let is_legacy = best != Encoding::UTF_8 && best.is_ascii_compatible();
-        let entrant = self.field.iter().find(|entrant| is_legacy && entrant.encoding == best)?;
-        Some(Lookout::new(entrant, &self.sample.bytes))
+        is_legacy.then(|| Utf8Search::new(best, &self.sample.bytes))
     }
 
     pub(crate) fn conclude(mut self, head: Vec<u8>, ending: Ending) -> Detection {
@@ -197,6 +194,10 @@ impl Analysis {
         };
 
         self.rank(&mut readings, is_valid_utf8);
+        if self.bom.is_none() && !self.is_narrowed && self.evidence(text, true).has_other_escapes()
+        {
+            readings.clear();
+        }
 
         let facts = Facts {
             bom: self.bom,
@@ -223,7 +224,7 @@ impl Analysis {
                 _ => {}
             }
         }
-        if !field::has_utf8(&self.field) && self.bom.is_none() {
+        if !priors::has_utf8(&self.hypotheses) && self.bom.is_none() {
             readings.retain(|reading| reading.encoding != Encoding::UTF_8 || reading.is_damaged);
         } else if is_valid_utf8 {
             readings.retain(|reading| !reading.is_damaged);
@@ -236,20 +237,20 @@ impl Analysis {
 
     /// The readings of an input that ended before it filled the sample.
     fn short_readings(&self, text: &[u8], is_valid_utf8: bool, is_complete: bool) -> Vec<Reading> {
-        let mut readings = self.evidence(text, is_complete).readings(&self.field);
+        let mut readings = self.evidence(text, is_complete).readings(&self.hypotheses);
         for reading in readings.iter_mut().filter(|r| !r.encoding.is_ascii_compatible()) {
             let mut verifier = Verifier::new(reading.encoding);
             verifier.push(text);
             reading.damage_unless(verifier.finish(is_complete));
         }
-        let lookout = self.lookout(&readings).filter(|_| !is_valid_utf8);
-        damage_if_mixed(&mut readings, lookout);
+        let utf8_search = self.utf8_search(&readings).filter(|_| !is_valid_utf8);
+        damage_if_mixed(&mut readings, utf8_search);
         readings
     }
 
     /// The readings of a longer input, after the checks on the rest of it.
     fn final_readings(&mut self, text: &[u8], settled: Settled, is_complete: bool) -> Vec<Reading> {
-        let Settled { mut readings, verifiers, new_bytes, lookout } = settled;
+        let Settled { mut readings, verifiers, new_bytes, utf8_search } = settled;
         for verifier in verifiers {
             let reading = readings.iter_mut().find(|reading| reading.encoding == verifier.encoding);
             let is_sound = verifier.finish(is_complete);
@@ -257,17 +258,15 @@ impl Analysis {
         }
         if let Some(new_bytes) = new_bytes.filter(|new_bytes| !new_bytes.excerpts.is_empty()) {
             // The excerpts can cut longer characters, so they judge only single-byte encodings.
-            if let Some(best) = readings.first().filter(|best| best.encoding.is_single_byte()) {
+            if readings.first().is_some_and(|best| best.encoding.is_single_byte()) {
                 self.sample.bytes.extend(new_bytes.excerpts);
-                let field = self.field.to_mut();
-                field.retain(|entrant| entrant.encoding.is_single_byte());
-                field.sort_by_key(|entrant| entrant.encoding != best.encoding);
-                readings = self.evidence(text, true).readings(&self.field);
+                self.hypotheses.to_mut().retain(|hypothesis| hypothesis.encoding.is_single_byte());
+                readings = self.evidence(text, true).readings(&self.hypotheses);
             } else {
                 readings.retain(|reading| !reading.encoding.is_single_byte());
             }
         }
-        damage_if_mixed(&mut readings, lookout);
+        damage_if_mixed(&mut readings, utf8_search);
         readings
     }
 }
@@ -276,13 +275,13 @@ impl Settled {
     fn push(&mut self, bytes: &[u8]) {
         self.verifiers.iter_mut().for_each(|verifier| verifier.push(bytes));
         self.new_bytes.iter_mut().for_each(|new_bytes| new_bytes.push(bytes));
-        self.lookout.iter_mut().for_each(|lookout| lookout.push(bytes));
+        self.utf8_search.iter_mut().for_each(|search| search.push(bytes));
     }
 }
 
-/// No one encoding decodes a legacy text in which `lookout` has found words of UTF-8.
-fn damage_if_mixed(readings: &mut [Reading], lookout: Option<Lookout>) {
-    if lookout.is_some_and(Lookout::found_utf8) {
+/// No one encoding decodes a legacy text in which the `search` has found words of UTF-8.
+fn damage_if_mixed(readings: &mut [Reading], search: Option<Utf8Search>) {
+    if search.is_some_and(Utf8Search::finish) {
         readings.iter_mut().for_each(|reading| reading.is_damaged = true);
     }
 }

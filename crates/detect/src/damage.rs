@@ -3,8 +3,8 @@
 use utf8scan::{errors, utf8_chunks};
 
 use crate::Encoding;
-use crate::field::{self, Entrant};
-use crate::model::BIT;
+use crate::model::{BIT, ascii_cost};
+use crate::priors::{self, Hypothesis};
 use crate::reading::Reading;
 
 /// The prior cost of UTF-8 that has ill-formed bytes.
@@ -15,26 +15,28 @@ const BOM_BONUS: i32 = 24 * BIT;
 /// even the rarest characters of a legacy encoding to be the better explanation.
 const EXCESS_ERROR: i32 = 16 * BIT;
 const FEW_ERRORS: usize = 2;
-/// How much likelier well-known damage is than the best legacy reading of the same bytes.
-const TELLTALE_BONUS: i32 = 2 * BIT;
-/// How much less likely it is, if it is only a lone 80, which is also the euro sign.
-const EURO_HANDICAP: i32 = 4 * BIT;
 
-/// Reads ill-formed bytes as rubbish, or as text pasted in from Windows-1252 if that is likelier.
-pub(crate) fn read(bytes: &[u8], has_bom: bool, rival: i32) -> Option<Reading> {
-    let entrant =
-        Entrant { prior: if has_bom { DAMAGED - BOM_BONUS } else { DAMAGED }, ..field::UTF_8 };
-    let rubbish = Reading::of_utf8(&entrant, bytes, None, rival).map(|reading| {
-        let excess = errors(bytes).count().saturating_sub(well_formed(bytes).max(FEW_ERRORS));
+/// Reads a `sample` that is ill-formed as UTF-8, unless that costs more than `limit`.
+///
+/// Its bad bytes are rubbish, text pasted in from Windows-1252, or well-known damage.
+pub(crate) fn read(sample: &[u8], head: &[u8], has_bom: bool, limit: i32) -> Option<Reading> {
+    let prior = if has_bom { DAMAGED - BOM_BONUS } else { DAMAGED };
+    let hypothesis = Hypothesis { prior, ..priors::UTF_8 };
+    let has_pairs = sample.windows(2).any(|pair| matches!(pair, [0xC2..=0xF4, 0x80..=0xBF]));
+    let well_formed = if has_pairs { well_formed(sample) } else { 0 };
+    let rubbish = Reading::of_utf8(&hypothesis, sample, None, limit).map(|reading| {
+        let excess = errors(sample).count().saturating_sub(well_formed.max(FEW_ERRORS));
         Reading { cost: reading.cost + EXCESS_ERROR * excess as i32, ..reading }
     });
-    let western = Encoding::WINDOWS_1252.single_byte_characters();
     // Without any well-formed character, this would only be Windows-1252 again.
-    let may_be_pasted = bytes.windows(2).any(|pair| matches!(pair, [0xC2..=0xF4, 0x80..=0xBF]));
-    let pasted = (may_be_pasted.then(|| Reading::of_utf8(&entrant, bytes, western, rival)))
-        .flatten()
-        .filter(|_| well_formed(bytes) > 0);
-    rubbish.into_iter().chain(pasted).min_by_key(|reading| reading.cost)
+    let western = Encoding::WINDOWS_1252.single_byte_characters().filter(|_| well_formed > 0);
+    let pasted = western.and_then(|_| Reading::of_utf8(&hypothesis, sample, western, limit));
+    let known = known_damage_cost(sample, head).map(|cost| Reading {
+        cost,
+        is_damaged: true,
+        ..Reading::certain(Encoding::UTF_8)
+    });
+    [rubbish, pasted, known].into_iter().flatten().min_by_key(|reading| reading.cost)
 }
 
 /// How many well-formed characters beyond ASCII there are.
@@ -42,15 +44,19 @@ fn well_formed(bytes: &[u8]) -> usize {
     utf8_chunks(bytes).flat_map(|chunk| chunk.valid().chars()).filter(|c| !c.is_ascii()).count()
 }
 
-/// If all that is not ASCII in `sample` is well-known damage, what that explanation costs beside
-/// the best other. Some encoding reads those bytes as letters, but text seldom has only those.
-pub(crate) fn telltale(sample: &[u8], head: &[u8]) -> Option<i32> {
-    let handicap = |run: Run<'_>| match run.bytes {
-        [0x80] if has_price(head) => None,
-        [0x80] => Some(EURO_HANDICAP),
-        _ => run.is_well_known_damage().then_some(-TELLTALE_BONUS),
+/// What `sample` costs if all that is not ASCII in it is well-known damage. Some encoding reads
+/// those bytes as letters, but text seldom has only those.
+fn known_damage_cost(sample: &[u8], head: &[u8]) -> Option<i32> {
+    let bits = |run: Run<'_>| match run.bytes {
+        // It is also the euro sign.
+        [0x80] => (!has_price(head)).then_some(18),
+        _ if run.is_well_known_damage() => Some(10),
+        // Two such bytes are also a word, or a rare Han character.
+        [_, _] if run.is_cut_character() => Some(if run.is_in_word { 26 } else { 21 }),
+        _ => run.is_cut_character().then_some(21),
     };
-    runs(sample).map(handicap).reduce(|a, b| Some(a?.min(b?)))?
+    let damage = BIT * runs(sample).map(bits).sum::<Option<i32>>()?;
+    Some(damage + sample.iter().map(|&byte| ascii_cost(byte)).sum::<i32>())
 }
 
 /// Whether more of the errors in `sample` could be letters than it has well-formed characters.
@@ -95,7 +101,7 @@ impl Run<'_> {
             && utf8scan::from_utf8(self.bytes).is_err_and(|cut| cut.error_len().is_none())
     }
 
-    /// Most code pages have no letter at FF, and those that do are in the running.
+    /// Most code pages have no letter at FF, and those that do are considered.
     fn may_be_letters(&self) -> bool {
         (self.is_in_word || self.bytes.len() > 1)
             && !self.bytes.contains(&0xFF)
@@ -109,8 +115,13 @@ fn skip_forbidden_forms(mut bytes: &[u8]) -> &[u8] {
     while let [0xC0, 0x80, rest @ ..]
     | [0xE0, 0x80, 0x80..=0xBF, rest @ ..]
     | [0xED, 0xA0..=0xBF, 0x80..=0xBF, rest @ ..]
-    | [0xF0 | 0xF4..=0xF7, 0x80 | 0x90, 0x80, 0x80..=0xBF, rest @ ..] = bytes
+    | [0xF0, 0x80, 0x80..=0xBF, 0x80..=0xBF, rest @ ..]
+    | [0xF4..=0xF7, 0x80..=0xBF, 0x80..=0xBF, 0x80..=0xBF, rest @ ..] = bytes
     {
+        // Up to U+10FFFF, F4 is sound.
+        if matches!(bytes, [0xF4, ..0x90, ..]) {
+            break;
+        }
         bytes = rest;
     }
     bytes

@@ -2,20 +2,16 @@
 
 use std::fmt;
 
-use crate::misfit::{self, Misfit};
-use crate::model::BIT;
-use crate::preview::{decode, preview};
+use crate::confidence::{Answer, Circumstances, Verdict};
+use crate::preview::preview;
 use crate::reading::Reading;
-use crate::sample::{NO_ACCIDENT, Sample};
-use crate::{Declaration, Encoding, damage, declarations, doubt};
+use crate::sample::Sample;
+use crate::{Declaration, Encoding, Misfit, damage, declarations};
 
 /// The confidence from which an answer is not ambiguous.
 const CLEAR: f64 = 0.97;
 /// The confidence from which it is sure, as it must be to rewrite a file on a guess.
 const SURE: f64 = 0.9995;
-/// The model takes characters as more independent than they are, so its odds are softened: a
-/// reading must cost this much more to be half as likely.
-const HALVING: f64 = 1.6 * BIT as f64;
 
 /// What was seen of an input, apart from its readings.
 #[derive(Clone)]
@@ -29,96 +25,49 @@ pub(crate) struct Facts {
     pub(crate) sample: Sample,
 }
 
-impl Facts {
-    /// Whether decoding in `encoding` is evidence in itself. However rare the characters are, other
-    /// bytes do not keep to a multi-byte encoding for long.
-    fn keeps_to(&self, encoding: Encoding) -> bool {
-        encoding.is_ascii_compatible()
-            && !encoding.is_single_byte()
-            && !self.is_valid_utf8
-            && self.sample.high_bytes() >= NO_ACCIDENT
-    }
-}
-
-/// The readings that give one text, under the likeliest one's name.
-#[derive(Clone, Copy, Debug)]
-struct Answer {
-    reading: Reading,
-    confidence: f64,
-}
-
-/// Groups `readings`, which come best first, by their text, and adds up the `odds` of each group.
-fn answers(
-    readings: &[Reading],
-    declared: Option<Encoding>,
-    odds: impl Fn(i32) -> f64,
-) -> Vec<Answer> {
-    let mut answers: Vec<Answer> = Vec::with_capacity(readings.len());
-    for &reading in readings {
-        let is_alike = |answer: &&mut Answer| {
-            answer.reading.text == reading.text && answer.reading.is_damaged == reading.is_damaged
-        };
-        let Some(answer) = answers.iter_mut().find(is_alike) else {
-            answers.push(Answer { reading, confidence: odds(reading.cost) });
-            continue;
-        };
-        answer.confidence += odds(reading.cost);
-        // The model has no say in what to call a text that the commonest encoding gives too.
-        if reading.encoding == Encoding::WINDOWS_1252
-            && ![declared, Some(Encoding::UTF_8)].contains(&Some(answer.reading.encoding))
-        {
-            answer.reading.encoding = reading.encoding;
-        }
-    }
-    answers.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
-    answers
-}
-
 /// What an input's encoding is, and how sure that is.
 #[derive(Clone)]
 pub struct Detection {
-    /// Best first.
-    answers: Vec<Answer>,
-    /// Whether it is clearly text, and clearly not UTF-8.
-    is_other_text: bool,
+    verdict: Verdict,
     facts: Facts,
 }
 
 impl Detection {
-    /// Turns the costs of `readings`, which come best first, into confidences.
+    /// `readings` come best first.
     pub(crate) fn new(mut facts: Facts, readings: &[Reading]) -> Self {
-        let Some(best) = readings.first() else {
-            return Self { answers: Vec::new(), is_other_text: false, facts };
+        let circumstances = Circumstances {
+            sample: &facts.sample,
+            declared: facts.declared.as_ref().and_then(Declaration::encoding),
+            has_wide_bom: facts.bom.is_some_and(|bom| bom != Encoding::UTF_8),
+            is_valid_utf8: facts.is_valid_utf8,
+            is_narrowed: facts.is_narrowed,
         };
-        let is_guess = best.encoding != Encoding::UTF_8 && facts.bom.is_none();
-        let noise_cost = doubt::noise_cost(&facts.sample);
-        let least = if is_guess { best.cost.min(noise_cost) } else { best.cost };
-        let odds = |cost: i32| (f64::from(least - cost) / HALVING).exp2();
-        let declared = facts.declared.as_ref().and_then(Declaration::encoding);
-        let mut answers = answers(readings, declared, odds);
-
-        let noise = if is_guess { odds(noise_cost) } else { 0.0 };
-        let total = noise + answers.iter().map(|answer| answer.confidence).sum::<f64>();
-        let others = answers.iter().filter(|answer| answer.reading.encoding != Encoding::UTF_8);
-        let is_other_text = others.map(|answer| answer.confidence).sum::<f64>() / total >= CLEAR;
-        // An encoding that was not tried is not UTF-8 either, so it only makes the name less sure.
-        let may_be_stranger = is_guess && !facts.is_narrowed && !facts.keeps_to(best.encoding);
-        let stranger =
-            if may_be_stranger { odds(doubt::stranger_cost(&facts.sample)) } else { 0.0 };
-        let total = total + stranger;
-        answers.iter_mut().for_each(|answer| answer.confidence /= total);
-
-        if !best.encoding.is_ascii_compatible() {
-            facts.declared = declarations(decode(best.encoding, &facts.head).as_bytes()).next();
+        let verdict = circumstances.weigh(readings);
+        let best = verdict.answers.first().map(|best| best.reading.encoding);
+        if let Some(wide) = best.filter(|best| !best.is_ascii_compatible()) {
+            facts.declared = declarations(wide.decode_lossy(&facts.head).as_bytes()).next();
         }
-        Self { answers, is_other_text, facts }
+        Self { verdict, facts }
     }
 
     /// The best answer, which can decode the whole input.
     ///
-    /// There is none if no candidate can, or if the input is [`damaged`](Self::damaged).
+    /// There is none if it is [unknown](Self::is_unknown), or if the input is
+    /// [`damaged`](Self::damaged).
     pub fn encoding(&self) -> Option<Encoding> {
         self.best().map(|best| best.reading.encoding)
+    }
+
+    /// Whether no reading is good text: the input is in an encoding that is not considered, or is
+    /// no text at all. There are then no candidates.
+    ///
+    /// ```
+    /// // "Hello, this is a record" in EBCDIC.
+    /// let ebcdic = b"\xC8\x85\x93\x93\x96k@\xA3\x88\x89\xA2@\x89\xA2@\x81@\x99\x85\x83\x96\x99\x84";
+    /// assert!(utf8scan_detect::detect(ebcdic).is_unknown());
+    /// ```
+    pub fn is_unknown(&self) -> bool {
+        self.verdict.answers.is_empty()
     }
 
     /// The probability that [`encoding`](Self::encoding) decodes to the true text, from 0 to 1.
@@ -140,7 +89,7 @@ impl Detection {
     /// may give too.
     pub fn confidence_in(&self, encoding: Encoding) -> f64 {
         let text = |encoding: Encoding| {
-            encoding.is_ascii_compatible().then(|| decode(encoding, &self.facts.sample.bytes))
+            encoding.is_ascii_compatible().then(|| encoding.decode_lossy(&self.facts.sample.bytes))
         };
         let wanted = text(encoding);
         let is_alike = |other| other == encoding || wanted.is_some() && text(other) == wanted;
@@ -149,7 +98,8 @@ impl Detection {
     }
 
     /// What is wrong with the text that the answer gives, if it looks like that of an encoding
-    /// that was not considered. With [`detect_among`](crate::detect_among) there is no such thing.
+    /// that is not considered. The answer is then [ambiguous](Self::is_ambiguous). With
+    /// [`detect_among`](crate::detect_among) there is no such thing.
     ///
     /// ```
     /// // Kazakh in KZ-1048, which has Russian's letters where Windows-1251 does.
@@ -157,32 +107,24 @@ impl Detection {
     /// assert!(detection.misfit().is_some());
     /// ```
     pub fn misfit(&self) -> Option<Misfit> {
-        Misfit::find(self.legacy_guess()?, &self.facts.sample.bytes)
-    }
-
-    /// An encoding that was not considered, and that no bytes could tell from the answer, since it
-    /// only spells the same words otherwise. A declaration of the answer rules it out.
-    pub fn twin(&self) -> Option<Encoding> {
-        let declared = self.declared().and_then(Declaration::encoding);
-        let guess = self.legacy_guess().filter(|&guess| declared != Some(guess))?;
-        misfit::twin(guess, &self.facts.sample.bytes)
+        self.best().and(self.verdict.misfit.clone())
     }
 
     /// Whether the answer is good enough to replace a file by its conversion, unseen.
     ///
-    /// It must be [sure](Self::is_sure), with no [misfit](Self::misfit) and no [twin](Self::twin).
-    /// It is never safe to overrule well-formed UTF-8 or its byte order mark, or to guess at a text
-    /// that has NULs in it.
+    /// It must be [sure](Self::is_sure). It is never safe to overrule well-formed UTF-8 or its byte
+    /// order mark, or to guess at a text that has NULs in it.
     pub fn is_safe_to_rewrite(&self) -> bool {
         let Facts { bom, is_valid_utf8, head, .. } = &self.facts;
         self.encoding().is_some_and(|encoding| match encoding {
             Encoding::UTF_8 => !self.is_ambiguous(),
-            Encoding::UTF_32LE | Encoding::UTF_32BE => false,
+            // No text in UTF-8 has that many NULs, so it does not matter if it is well-formed.
+            _ if encoding.is_utf32() => self.is_sure(),
             _ if *is_valid_utf8 || *bom == Some(Encoding::UTF_8) => false,
             _ if encoding.is_ascii_compatible() && head.contains(&0) => false,
-            // UTF-32, and the strings in a program, read as UTF-16 with NULs between.
+            // The strings in a program read as UTF-16 with NULs between.
             _ if bom.is_none() && head.as_chunks().0.contains(&[0, 0]) => false,
-            _ => self.is_sure() && self.misfit().is_none() && self.twin().is_none(),
+            _ => self.is_sure(),
         })
     }
 
@@ -190,7 +132,10 @@ impl Detection {
     ///
     /// Encodings that give the same text are one candidate, named after the likeliest.
     pub fn candidates(&self) -> impl Iterator<Item = Candidate<'_>> {
-        let sound = self.answers.iter().filter(|answer| !answer.reading.is_damaged);
+        let has_chance = |Answer { reading, confidence }: &&Answer| {
+            !reading.is_damaged && (*confidence > 1.0 - SURE || reading.encoding == Encoding::UTF_8)
+        };
+        let sound = self.verdict.answers.iter().filter(has_chance);
         sound.map(|answer| Candidate { answer, facts: &self.facts })
     }
 
@@ -223,7 +168,7 @@ impl Detection {
     /// assert_eq!(detection.encoding(), None);
     /// ```
     pub fn damaged(&self) -> Option<Encoding> {
-        let best = self.answers.first()?.reading;
+        let best = self.verdict.answers.first()?.reading;
         best.is_damaged.then_some(best.encoding)
     }
 
@@ -243,20 +188,12 @@ impl Detection {
     /// The likeliest encoding, if the input is clearly text in some other than UTF-8, even
     /// damaged UTF-8. Which one it is may still be [ambiguous](Self::is_ambiguous).
     pub fn other_encoding(&self) -> Option<Encoding> {
-        let mut encodings = self.answers.iter().map(|answer| answer.reading.encoding);
-        (encodings.find(|&encoding| self.is_other_text && encoding != Encoding::UTF_8))
-            .or(self.encoding().filter(|&encoding| self.facts.keeps_to(encoding)))
-    }
-
-    /// The answer, if it is a legacy encoding that only the model vouches for.
-    fn legacy_guess(&self) -> Option<Encoding> {
-        self.encoding().filter(|&encoding| {
-            encoding != Encoding::UTF_8 && encoding.is_ascii_compatible() && !self.facts.is_narrowed
-        })
+        let mut encodings = self.verdict.answers.iter().map(|answer| answer.reading.encoding);
+        encodings.find(|&encoding| self.verdict.other_text >= CLEAR && encoding != Encoding::UTF_8)
     }
 
     fn best(&self) -> Option<&Answer> {
-        self.answers.first().filter(|best| !best.reading.is_damaged)
+        self.verdict.answers.first().filter(|best| !best.reading.is_damaged)
     }
 }
 

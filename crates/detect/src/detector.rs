@@ -49,7 +49,7 @@ impl Detector {
         if !rest.is_empty() {
             let analysis = self.analysis.get_or_insert_with(|| {
                 let mut analysis = Analysis::new(&self.head, &self.among);
-                analysis.decide_on_utf16(&self.head);
+                analysis.decide_on_wide(&self.head);
                 analysis
             });
             rest.chunks(STEP).for_each(|step| analysis.push(&self.head, step));

@@ -1,14 +1,15 @@
-//! Checks the best reading by itself, for signs that the true encoding was not in the running.
+//! Checks the best reading by itself, for signs that the true encoding was not considered.
 //!
 //! A confidence only compares the readings that were tried. Kazakh in KZ-1048 reads far better as
 //! Windows-1251 than as anything else, and still has one letter in seven wrong.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::fmt;
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use crate::Encoding;
 use crate::model::{BIT, LetterCosts, is_letter};
-use crate::preview::decode;
 
 /// The letters beyond ASCII of the languages that single-byte encodings have to tell apart.
 const LATIN: &[&str] = &[
@@ -19,9 +20,11 @@ const LATIN: &[&str] = &[
     "áíóőúű",             // Hungarian
     "ăâîşţșț",            // Romanian
     "ôčćđšž",             // Croatian and Slovene
-    "âçğıîşû",            // Turkish
+    "âçğıİîşû",           // Turkish
     "ąčęėįšųūž",          // Lithuanian
     "āčēģīķļņōŗšūž",      // Latvian
+    "ĉĝĥĵŝŭ",             // Esperanto
+    "àèìòùċġħż",          // Maltese
     "àáâăđèêíóôơùúư",     // Vietnamese, without its combining tones
 ];
 /// Any language in Latin letters has these in a borrowed word or a name.
@@ -32,6 +35,12 @@ const CYRILLIC: &[&str] = &[
     "абвгдеёжзійклмнопрстуўфхцчшыьэюя",  // Belarusian
     "абвгдђежзијклљмнњопрстћуфхцчџш",    // Serbian
     "абвгдѓежзѕијклљмнњопрстќуфхцчџш",   // Macedonian
+];
+
+/// Each script's alphabets, its characters, and a bit for each of those alphabets.
+const SCRIPTS: [(&[&str], RangeInclusive<char>, u32); 2] = [
+    (LATIN, 'À'..='ɏ', (1 << LATIN.len()) - 1),
+    (CYRILLIC, 'Ѐ'..='ӿ', ((1 << CYRILLIC.len()) - 1) << LATIN.len()),
 ];
 
 /// The signs that are written between two letters: apostrophes, dashes, dots, spaces and marks of
@@ -63,15 +72,16 @@ enum Cause {
 impl Misfit {
     /// Looks for one in `sample`, as read in a legacy `encoding`.
     pub(crate) fn find(encoding: Encoding, sample: &[u8]) -> Option<Self> {
-        let text: Vec<char> = decode(encoding, sample).chars().collect();
-        let costs = LetterCosts::of(&text);
-        let cause = if encoding.is_single_byte() {
+        let cause = if let Some(characters) = encoding.single_byte_characters() {
+            let text: Vec<_> = sample.iter().map(|&byte| characters[usize::from(byte)]).collect();
             let control = text.iter().find(|c| c.is_control() && !c.is_ascii());
+            let is_gibberish = || LetterCosts::of(text.iter().copied()).order > ODD_WORD;
             (control.copied().map(Cause::Control))
                 .or_else(|| sign_in_words(&text).map(Cause::SignInWord))
                 .or_else(|| foreign_letters(&text).map(Cause::ForeignLetters))
-                .or((costs.order > ODD_WORD).then_some(Cause::Gibberish))
+                .or_else(|| is_gibberish().then_some(Cause::Gibberish))
         } else {
+            let costs = LetterCosts::of(encoding.decode_lossy(sample).chars());
             let by_chance = RANDOM_HAN * costs.count;
             (costs.choice + costs.order > by_chance + ODD_WORD).then_some(Cause::Gibberish)
         };
@@ -99,42 +109,48 @@ fn sign_in_words(text: &[char]) -> Option<char> {
     // Thai has no spaces, so any sign can stand between its letters.
     let spells = |c: char| is_letter(c) && !matches!(c, 'ก'..='๛');
     let is_drawing = |c: char| matches!(c, '─'..='■');
-    let has_frames = text.windows(4).any(|line| is_drawing(line[0]) && line == [line[0]; 4]);
-    let mut signs = BTreeMap::<char, (usize, usize)>::new();
+    let has_frames = || text.windows(4).any(|line| is_drawing(line[0]) && line == [line[0]; 4]);
+    let mut signs: Vec<(char, bool)> = Vec::new();
     for (at, &sign) in text.iter().enumerate() {
-        let is_free = JOINERS.contains(sign) || has_frames && is_drawing(sign);
-        if sign.is_ascii() || is_letter(sign) || is_free {
-            continue;
+        if !sign.is_ascii() && !is_letter(sign) && !JOINERS.contains(sign) {
+            let neighbours = text[..at].last().into_iter().chain(text.get(at + 1));
+            let letters = neighbours.filter(|&&neighbour| spells(neighbour)).count();
+            signs.push((sign, letters > usize::from(AFFIXES.contains(sign))));
         }
-        let neighbours = text[..at].last().into_iter().chain(text.get(at + 1));
-        let letters = neighbours.filter(|&&neighbour| spells(neighbour)).count();
-        let (misplaced, all) = signs.entry(sign).or_default();
-        *misplaced += usize::from(letters > usize::from(AFFIXES.contains(sign)));
-        *all += 1;
     }
-    signs.into_iter().find(|&(_, (misplaced, all))| SELDOM * misplaced >= all).map(|(sign, _)| sign)
+    signs.sort_unstable();
+    let misplaced = |uses: &[(char, bool)]| uses.iter().filter(|&&(_, is_odd)| is_odd).count();
+    (signs.chunk_by(|a, b| a.0 == b.0))
+        .filter(|uses| SELDOM * misplaced(uses) >= uses.len())
+        .map(|uses| uses[0].0)
+        .find(|&sign| !(is_drawing(sign) && has_frames()))
 }
 
+/// The letters of `text` that the nearest alphabet lacks, if none has them all.
 fn foreign_letters(text: &[char]) -> Option<String> {
-    let letters = text.iter().filter(|&&c| is_letter(c)).flat_map(|c| c.to_lowercase());
-    let mut letters: Vec<char> = letters.filter(|&c| !BORROWED.contains(c)).collect();
-    letters.sort_unstable();
-    letters.dedup();
-    [(LATIN, 'ß'..='ɏ'), (CYRILLIC, 'а'..='ӿ')].into_iter().find_map(|(alphabets, script)| {
-        let lacked = |alphabet: &&str| -> String {
-            letters.iter().filter(|&c| script.contains(c) && !alphabet.contains(*c)).collect()
-        };
-        alphabets.iter().map(lacked).min_by_key(String::len).filter(|fewest| !fewest.is_empty())
-    })
-}
-
-/// An encoding that is not in the running, and reads `sample` as the same words in another spelling.
-///
-/// There is one: ISO-8859-16 has Romanian's ș and ț where older encodings make do with ş and ţ.
-pub(crate) fn twin(encoding: Encoding, sample: &[u8]) -> Option<Encoding> {
-    const TWIN: Encoding = Encoding::named("iso-8859-16");
-    let (ours, theirs) = (decode(encoding, sample), decode(TWIN, sample));
-    let mut differences = ours.chars().zip(theirs.chars()).filter(|(a, b)| a != b).peekable();
-    let is_respelling = |pair| matches!(pair, ('ş', 'ș') | ('ţ', 'ț') | ('Ş', 'Ș') | ('Ţ', 'Ț'));
-    (differences.peek().is_some() && differences.all(is_respelling)).then_some(TWIN)
+    /// For each character up to the end of Cyrillic, a bit for each alphabet that lacks it.
+    static LACKING: LazyLock<Vec<u32>> = LazyLock::new(|| {
+        let mut lacking = vec![0; 'ӿ' as usize + 1];
+        for (alphabets, script, bits) in SCRIPTS {
+            let letters = script.filter(|&character| is_letter(character));
+            letters.for_each(|letter| lacking[letter as usize] = bits);
+            for (alphabet, bit) in alphabets.iter().zip(bits.trailing_zeros()..) {
+                let letters = alphabet.chars().chain(BORROWED.chars());
+                for letter in letters.flat_map(|letter| letter.to_uppercase().chain([letter])) {
+                    lacking[letter as usize] &= !(1 << bit);
+                }
+            }
+        }
+        lacking
+    });
+    let table = &*LACKING;
+    let lacking = |character: &char| table.get(*character as usize).copied().unwrap_or(0);
+    let ruled_out = text.iter().map(lacking).fold(0, |all, bits| all | bits);
+    let (.., bits) = SCRIPTS.into_iter().find(|(.., bits)| ruled_out & bits == *bits)?;
+    let lacked_by = |bit: u32| {
+        let letters = text.iter().filter(|letter| lacking(letter) >> bit & 1 == 1);
+        BTreeSet::from_iter(letters.flat_map(|letter| letter.to_lowercase()))
+    };
+    let alphabets = (0..u32::BITS).filter(|bit| bits >> bit & 1 == 1);
+    Some(alphabets.map(lacked_by).min_by_key(BTreeSet::len)?.into_iter().collect())
 }

@@ -1,7 +1,5 @@
 //! A few decoded words, for a person to tell readings apart by.
 
-use std::borrow::Cow;
-
 use crate::{Encoding, HEAD_LEN};
 
 const MAX_CHARACTERS: usize = 40;
@@ -9,11 +7,6 @@ const MAX_CHARACTERS: usize = 40;
 const WINDOW: usize = 512;
 /// A preview starts at most this many bytes before the first that is not ASCII.
 const LEAD_IN: usize = 16;
-
-/// Decodes `bytes`, with U+FFFD for what is ill-formed.
-pub(crate) fn decode(encoding: Encoding, bytes: &[u8]) -> Cow<'_, str> {
-    encoding.decode_lossy(bytes).into()
-}
 
 /// The first fields that are not ASCII, without the markup around them; or else the first line.
 pub(crate) fn preview(encoding: Encoding, head: &[u8], sample: &[u8]) -> String {
@@ -24,7 +17,7 @@ pub(crate) fn preview(encoding: Encoding, head: &[u8], sample: &[u8]) -> String 
         _ if sample.is_empty() => head,
         _ => sample,
     };
-    let text = decode(encoding, &bytes[..bytes.len().min(WINDOW)]);
+    let text = encoding.decode_lossy(&bytes[..bytes.len().min(WINDOW)]);
     // A candidate decodes the whole input, so an ill-formed end is where the bytes were cut.
     let is_whole = bytes.len() <= WINDOW && head.len() < HEAD_LEN;
     let text = if is_whole { &text } else { text.trim_end_matches(char::REPLACEMENT_CHARACTER) };

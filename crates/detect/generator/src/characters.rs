@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use anyhow::{Context, Result};
 
-use crate::classes::{Classes, EAST_ASIAN, NAMES, key, standard_characters, weight};
+use crate::classes::{Classes, EAST_ASIAN, NAMES, key, standard_characters, weight, with_cedilla};
 use crate::corpus::Corpus;
 use crate::cost;
 use crate::layout::{BIT, CLASSES, Class, LANGUAGES, Language, PAGE, ROW};
@@ -167,7 +167,7 @@ impl<'a> Estimator<'a> {
         let mut row = [0; ROW];
         row[..LANGUAGES].copy_from_slice(&match class {
             Class::Han | Class::Hangul => self.east_asian_costs(character, class),
-            _ => self.costs(character, class),
+            _ => self.costs(with_cedilla(character), class),
         });
         row[LANGUAGES] = class as u8;
         let distance = (key(character) as i32 - character as i32) as i16;

@@ -83,9 +83,22 @@ fn classify(character: char) -> Class {
     }
 }
 
+/// Romanian's letters as most legacy encodings spell them. The bytes cannot show which spelling was
+/// meant, so both must cost the same.
+pub fn with_cedilla(character: char) -> char {
+    match character {
+        'ș' => 'ş',
+        'ț' => 'ţ',
+        'Ș' => 'Ş',
+        'Ț' => 'Ţ',
+        _ => character,
+    }
+}
+
 /// The name under which a character is counted: its lower case, and one name each for ASCII's
 /// digits and its separators.
 pub fn key(character: char) -> char {
+    let character = with_cedilla(character);
     match character {
         '0'..='9' => '0',
         '\0'..='\x7F' if !character.is_ascii_alphabetic() => ' ',

@@ -22,6 +22,18 @@ impl Counts {
             previous = next;
         }
     }
+
+    /// Adds up the counts of characters that have one key.
+    pub fn by_key(self) -> Self {
+        let mut merged = Self::default();
+        for (character, count) in self.characters {
+            *merged.characters.entry(key(character)).or_default() += count;
+        }
+        for ((first, second), count) in self.pairs {
+            *merged.pairs.entry((key(first), key(second))).or_default() += count;
+        }
+        merged
+    }
 }
 
 /// What one source says of one language.

@@ -17,28 +17,30 @@ use crate::layout::{Class, Language, Language::*};
 
 /// Lingua's languages, and ours that each trains.
 const LINGUA: &[(&str, &[Language])] = &[
-    ("albanian", &[Western]),
+    ("albanian", &[Albanian, Western]),
     ("arabic", &[ArabicPersian]),
     ("armenian", &[]),
     ("azerbaijani", &[]),
     ("belarusian", &[UkrainianBelarusian]),
     ("bulgarian", &[RussianBulgarian]),
-    ("catalan", &[ItalianCatalan, Western]),
+    ("catalan", &[Catalan, Western]),
     ("chinese", &[SimplifiedChinese]),
     ("croatian", &[CroatianSlovene]),
-    ("czech", &[CzechSlovak]),
-    ("danish", &[Nordic, Western]),
+    ("czech", &[Czech]),
+    ("danish", &[Scandinavian, Western]),
     ("dutch", &[Western]),
     ("english", &[Western]),
-    ("estonian", &[Nordic]),
-    ("finnish", &[Nordic]),
+    ("esperanto", &[Esperanto]),
+    ("estonian", &[Estonian]),
+    ("finnish", &[Finnish]),
     ("french", &[French, Western]),
     ("german", &[German, Western]),
     ("greek", &[Greek]),
     ("hebrew", &[Hebrew]),
     ("hungarian", &[Hungarian]),
     ("icelandic", &[Icelandic]),
-    ("italian", &[ItalianCatalan, Western]),
+    ("irish", &[Irish]),
+    ("italian", &[Italian, Western]),
     ("japanese", &[Japanese]),
     ("kazakh", &[]),
     ("korean", &[Korean]),
@@ -51,10 +53,10 @@ const LINGUA: &[(&str, &[Language])] = &[
     ("romanian", &[Romanian]),
     ("russian", &[RussianBulgarian]),
     ("serbian", &[SerbianMacedonian]),
-    ("slovak", &[CzechSlovak]),
+    ("slovak", &[Slovak]),
     ("slovene", &[CroatianSlovene]),
     ("spanish", &[Spanish, Western]),
-    ("swedish", &[Nordic, Western]),
+    ("swedish", &[Scandinavian, Western]),
     ("thai", &[Thai]),
     ("turkish", &[Turkish]),
     ("ukrainian", &[UkrainianBelarusian]),
@@ -84,6 +86,7 @@ pub fn load(classes: &Classes) -> Result<Vec<Corpus>> {
         let folder = folder(&format!("lingua-{name}-language-model"))?;
         corpora.extend(lingua(name, languages, folder, classes, &traditional)?);
     }
+    corpora.push(maltese());
     corpora.extend(jieba(folder("jieba-rs")?, &traditional)?);
     corpora.extend(gimei(folder("gimei")?)?);
     Ok(corpora)
@@ -104,7 +107,6 @@ fn lingua(
     let mut corpora = vec![respelled(languages, &str::to_owned)];
     match name {
         "chinese" => corpora.push(respelled(&[TraditionalChinese], traditional)),
-        "romanian" => corpora.push(respelled(languages, &with_cedillas)),
         "vietnamese" => corpora.push(respelled(languages, &with_separate_tones)),
         // Lingua's n-grams leave out combining marks, which Thai cannot do without.
         "thai" => return Ok(corpora),
@@ -113,6 +115,17 @@ fn lingua(
     let counts = from_ngrams(&folder.join("models/ngrams.fst"))?;
     corpora.push(Corpus { languages: languages.to_vec(), counts, sentences: Vec::new() });
     Ok(corpora)
+}
+
+/// Lingua has no Maltese, so some of its common words show which letters it has, and where.
+fn maltese() -> Corpus {
+    const WORDS: &str = "għal għandu għall-ewwel tiegħu mingħajr wieħed waħda ħafna oħra taħt ħin \
+        jaħdem ħdejn ftuħ biċċa ċar uffiċjali proċess soċjali ċentru ġie jiġi ġdid ġewwa reġjun liġi \
+        lejn pajjiż żewġ użu iżda żmien każ żball Ingliż kwalità il-belt minn fuq kien dan u li ta'";
+    let mut corpus = from_sentences(&[Maltese], vec![WORDS.to_owned(); 100]);
+    // Any text in Latin letters can have an English word.
+    corpus.counts.add("the quick brown fox jumps over the lazy dog", 100.0);
+    corpus
 }
 
 fn jieba(folder: &Path, traditional: Respell) -> Result<Vec<Corpus>> {
@@ -192,11 +205,6 @@ fn is_intact(sentence: &str, classes: &Classes) -> bool {
         && !sentence.chars().any(|c| matches!(classes.of(c), Class::Junk | Class::Replacement))
 }
 
-/// Romanian as its legacy encodings have to spell it.
-fn with_cedillas(text: &str) -> String {
-    text.replace('ș', "ş").replace('ț', "ţ").replace('Ș', "Ş").replace('Ț', "Ţ")
-}
-
 /// Vietnamese as Windows-1258 has to spell it: most tones are combining marks.
 fn with_separate_tones(text: &str) -> String {
     let is_tone = |mark: &char| "\u{300}\u{301}\u{303}\u{309}\u{323}".contains(*mark);
@@ -262,6 +270,7 @@ fn from_ngrams(path: &Path) -> Result<Counts> {
             _ => {}
         }
     }
+    let mut counts = counts.by_key();
     if counts.pairs.is_empty() {
         return Ok(counts);
     }

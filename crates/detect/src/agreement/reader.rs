@@ -1,9 +1,8 @@
 //! What bytes cost as language in one encoding.
 
 use crate::Encoding;
-use crate::field::{self, Entrant};
 use crate::model::{BIT, Scorer};
-use crate::preview::decode;
+use crate::priors::{self, Hypothesis};
 
 /// What it costs a text to go on in another language of its encoding.
 const OTHER_LANGUAGE: i32 = 6 * BIT;
@@ -14,36 +13,36 @@ pub(super) struct Reader {
     pub(super) encoding: Encoding,
     /// What the encoding costs before any text is seen.
     pub(super) prior: i32,
-    entrant: Entrant,
+    hypothesis: Hypothesis,
 }
 
 impl Reader {
     pub(super) fn of(encoding: Encoding) -> Self {
-        Self::new(&field::entrants(&[encoding], None)[0])
+        Self::new(&priors::hypotheses(&[encoding], None)[0])
     }
 
     /// UTF-8, and the encodings of `among` or all the usual ones, as far as they keep ASCII.
     pub(super) fn all(among: &[Encoding]) -> Vec<Self> {
-        let usual = field::entrants(among, None);
+        let usual = priors::hypotheses(among, None);
         let legacy = usual.iter().map(Self::new).filter(|reader| {
             reader.encoding.is_ascii_compatible() && reader.encoding != Encoding::UTF_8
         });
         legacy.chain([Self::of(Encoding::UTF_8)]).collect()
     }
 
-    fn new(entrant: &Entrant) -> Self {
-        Self { encoding: entrant.encoding, prior: entrant.prior, entrant: *entrant }
+    fn new(hypothesis: &Hypothesis) -> Self {
+        Self { encoding: hypothesis.encoding, prior: hypothesis.prior, hypothesis: *hypothesis }
     }
 
     /// The score of a text that has not begun.
     pub(super) fn start(&self) -> Score {
-        let scorer = Scorer::new(self.entrant.languages, self.entrant.family.ornament());
+        let scorer = Scorer::new(self.hypothesis.languages, self.hypothesis.any_sign);
         Score { scorer, recent: ['\0'; 2] }
     }
 
     /// Lets the next line be in another language, at a price.
     pub(super) fn next_line(&self, score: &mut Score) {
-        score.scorer.allow_switch(self.entrant.languages, OTHER_LANGUAGE);
+        score.scorer.allow_switch(self.hypothesis.languages, OTHER_LANGUAGE);
     }
 
     /// Puts what `bytes` decode to in `text`.
@@ -51,7 +50,7 @@ impl Reader {
         text.clear();
         match self.encoding.single_byte_characters() {
             Some(table) => text.extend(bytes.iter().map(|&byte| table[usize::from(byte)])),
-            None => text.extend(decode(self.encoding, bytes).chars()),
+            None => text.extend(self.encoding.decode_lossy(bytes).chars()),
         }
     }
 
@@ -64,7 +63,7 @@ impl Reader {
 
     /// What `bytes` cost by themselves.
     pub(super) fn cost_of_bytes(&self, bytes: &[u8]) -> i32 {
-        self.cost(decode(self.encoding, bytes).chars())
+        self.cost(self.encoding.decode_lossy(bytes).chars())
     }
 }
 

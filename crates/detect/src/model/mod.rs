@@ -114,6 +114,20 @@ pub(crate) fn is_letter(character: char) -> bool {
     Character::new(character).is_letter()
 }
 
+/// About the least that `character` costs after `previous` in one of `languages`, without looking
+/// up the pair. It is never nothing.
+pub(crate) fn least_cost(previous: char, character: char, languages: &Languages, sign: i32) -> u8 {
+    let (previous, next) = (Character::new(previous), Character::new(character));
+    let steps = TRANSITIONS[previous.class() * CLASSES + next.class()].iter().zip(next.row);
+    let costs = steps.zip(languages.0).map(|((&class, &within), prior)| {
+        // A text pays for its language once, so a character is spared all but a small share.
+        i16::from(class) + i16::from(within) + prior / 16
+    });
+    let least = i32::from(costs.fold(i16::MAX, i16::min));
+    let least = if next.is_sign() { least.min(sign) } else { least };
+    (least - BIT).clamp(1, u8::MAX.into()) as u8
+}
+
 /// What the letters of a text cost, apart from their classes and all around them. Latin ones are
 /// left out, since their words are mostly ASCII, which has no model.
 pub(crate) struct LetterCosts {
@@ -125,11 +139,12 @@ pub(crate) struct LetterCosts {
 }
 
 impl LetterCosts {
-    pub(crate) fn of(text: &[char]) -> Self {
+    pub(crate) fn of(text: impl Iterator<Item = char>) -> Self {
         let (mut count, mut choices, mut order) = (0, [0; LANGUAGES], 0);
         let mut previous = None;
-        for &character in text {
-            let letter = Some(Character::new(character))
+        for character in text {
+            let letter = (character > 'ɏ')
+                .then(|| Character::new(character))
                 .filter(|entry| entry.is_letter() && entry.class() > Class::LatinUpper as usize);
             if let Some(letter) = letter {
                 count += 1;

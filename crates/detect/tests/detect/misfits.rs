@@ -11,7 +11,7 @@ fn encode_like(base: &str, letters: &str, replaced: &str, text: &str) -> Vec<u8>
 #[track_caller]
 fn assert_misfit(bytes: &[u8], cause: &str) {
     let detection = detect(bytes);
-    assert!(detection.is_sure() && !detection.is_safe_to_rewrite(), "{detection:?}");
+    assert!(detection.is_ambiguous() && !detection.is_safe_to_rewrite(), "{detection:?}");
     assert_eq!(detection.misfit().map(|misfit| misfit.to_string()).as_deref(), Some(cause));
 }
 
@@ -26,7 +26,7 @@ fn good_text_has_no_misfit() {
     for &(label, text) in SENTENCES.iter().chain(&typography) {
         let detection = detect(&encode(label, text));
         assert!(!detection.is_ambiguous(), "{detection:?}");
-        assert_eq!((detection.misfit(), detection.twin()), (None, None), "{text}");
+        assert_eq!(detection.misfit(), None, "{text}");
     }
 }
 
@@ -79,14 +79,16 @@ fn named_encodings_have_no_misfit() {
 }
 
 #[test]
-fn romanian_has_a_twin_until_something_rules_it_out() {
+fn romanian_is_a_close_call_until_something_settles_its_spelling() {
     let commas =
         "Comanda dumneavoastră a fost expediată și ajunge mâine în București. Vă mulțumim!";
     let cedillas = commas.replace('ș', "ş").replace('ț', "ţ");
     let bytes = encode("iso-8859-16", commas);
     assert_eq!(bytes, encode("windows-1250", &cedillas));
-    assert_eq!(detect(&bytes).twin(), Some(encoding("iso-8859-16")));
-    assert!(detect(&bytes).is_sure() && !detect(&bytes).is_safe_to_rewrite());
+    let detection = detect(&bytes);
+    let names: Vec<_> = detection.candidates().map(|c| c.encoding().name()).collect();
+    assert!(names.contains(&"iso-8859-16") && names.contains(&"windows-1250"), "{detection:?}");
+    assert!(detection.is_ambiguous());
 
     for text in [format!("„{cedillas}”"), format!("<?xml encoding='windows-1250'?>{cedillas}")]
     {

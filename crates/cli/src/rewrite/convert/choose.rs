@@ -143,17 +143,15 @@ fn choose_by_guess(
         let reason = "no encoding fits well; choose with --from, or use `utf8scan repair`";
         return Err(refusal(reason, detection));
     };
-    let reason = if detection.is_ambiguous() {
-        "too close to call; choose with --from".into()
-    } else if let Some(misfit) = detection.misfit() {
+    let reason = if let Some(misfit) = detection.misfit() {
         format!(
             "this may be an encoding that is not detected: as {best}, {misfit}; \
              confirm with --from, or use iconv"
         )
+    } else if detection.is_ambiguous() {
+        "too close to call; choose with --from".into()
     } else if mode == Mode::Copy || detection.is_safe_to_rewrite() {
         return Ok(best);
-    } else if let Some(twin) = detection.twin() {
-        format!("{best} and {twin} spell this differently, and both fit; choose with --from")
     } else {
         "not sure enough to replace it; confirm with --from".into()
     };
