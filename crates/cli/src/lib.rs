@@ -11,6 +11,7 @@ mod escape;
 mod manual;
 mod report;
 pub mod rewrite;
+mod signals;
 mod status;
 mod stdio;
 

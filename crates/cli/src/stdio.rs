@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use utf8scan_engine::Source;
+use utf8scan_engine::write::Target;
 
 /// The path that stands for a standard stream.
 pub const NAME: &str = "-";
@@ -22,6 +23,11 @@ pub fn source(path: &Path) -> Source<'static> {
     }
 }
 
+/// What `path` stands for as an output.
+pub fn target(path: &Path) -> io::Result<Target> {
+    if is_named_by(path) { Ok(Target::Stdout) } else { Target::resolve(path) }
+}
+
 /// Standard input as a file, so that a redirected one is read as fast as a named one.
 pub fn stdin() -> io::Result<File> {
     #[cfg(unix)]
@@ -33,16 +39,8 @@ pub fn stdin() -> io::Result<File> {
 
 /// Writes `lines` to standard output at once.
 pub fn print(lines: &[u8]) -> io::Result<()> {
-    stdout().and_then(|mut stdout| stdout.write_all(lines).and_then(|()| stdout.flush()))
-}
-
-/// Standard output, unbuffered on Unix, where `io::stdout` takes a descriptor that is not open for
-/// writing for a sink.
-pub fn stdout() -> io::Result<impl Write + Send + 'static> {
-    #[cfg(unix)]
-    return std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(std::fs::File::from);
-    #[cfg(not(unix))]
-    Ok(io::stdout())
+    let mut stdout = Target::Stdout.open()?;
+    stdout.write_all(lines).and_then(|()| stdout.flush())
 }
 
 /// Gives `stream` more room if it is a pipe. With Linux's default of 64 KiB, the two ends spend

@@ -13,7 +13,7 @@
 //! A verb turns each [`Source`] into [`Input`]s, works on them in the caller's rayon pool, and gives
 //! the caller's [`Sink`] its [`Event`]s in the order that one thread would.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 pub mod cesu8;
 pub mod check;
@@ -23,6 +23,7 @@ mod event;
 pub mod input;
 mod run;
 pub mod wide;
+pub mod write;
 
 pub use control::Control;
 pub use event::{Event, Failure, Summary, Verdict};

@@ -1,7 +1,7 @@
 //! Takes a fix over its inputs: to standard output, to one file, or to each file in place.
 
 use std::collections::HashSet;
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -10,11 +10,11 @@ use utf8scan_engine::input::{Buffer, Entry, walk};
 use utf8scan_engine::{Control, Name, Source};
 
 use super::Stop;
-use super::writer::{Original, Output, Target, watch_interrupts};
 pub use crate::args::Inputs;
 use crate::report::{Format, Report};
 use crate::rewrite::Content;
 use crate::{Status, escape, stdio};
+use utf8scan_engine::write::Output;
 
 /// A file to read, or standard input.
 pub struct Input {
@@ -99,15 +99,14 @@ pub fn run(fix: &impl Fix, inputs: &Inputs, destination: &Destination) -> Status
 
 fn write_one(fix: &impl Fix, input: &Input, output: &Path) -> Result<Option<String>, Stop> {
     let file = input.open().map_err(Stop::Read)?;
-    let original = Original::of(&file).map_err(Stop::Read)?;
     let buffer = &mut Buffer::default();
-    let target = Target::resolve(output).map_err(Stop::Write)?;
-    if matches!(target, Target::File { .. }) {
-        watch_interrupts();
+    let target = stdio::target(output).map_err(Stop::Write)?;
+    if target.path().is_some() {
+        crate::signals::watch();
     }
-    if original.is(&target) {
-        return match target {
-            Target::File { path, .. } => replace(fix, input, file, buffer, &path),
+    if target.is_file(&file) {
+        return match target.path() {
+            Some(path) => replace(fix, input, file, buffer, path),
             _ => Err(Stop::Read(io::Error::other(
                 "the output is redirected onto this input; use --write to replace a file",
             ))),
@@ -115,14 +114,13 @@ fn write_one(fix: &impl Fix, input: &Input, output: &Path) -> Result<Option<Stri
     }
     let mut output = target.open().map_err(Stop::Write)?;
     let done = fix.apply(&mut read(input, file, buffer)?, Mode::Copy, &mut output)?;
-    original.not_shrunk().map_err(Stop::Read)?;
     output.commit().map_err(Stop::Write)?;
     Ok(done)
 }
 
 /// Replaces each of `inputs` that `fix` changes.
 pub fn replace_each(fix: &impl Fix, inputs: &Inputs) -> Status {
-    watch_interrupts();
+    crate::signals::watch();
     for_each(inputs, "rewritten", |input, buffer, _| {
         // Asked before opening, which for a FIFO would wait.
         if input.is_stdin()
@@ -207,35 +205,10 @@ fn replace(
 ) -> Result<Option<String>, Stop> {
     let mode = if input.named { Mode::ReplaceNamed } else { Mode::ReplaceFound };
     let seen = file.metadata().map_err(Stop::Read)?;
-    let mut output = OnDemand { path, seen, output: None };
+    let mut output = Output::replacing(path, seen);
     let done = fix.apply(&mut read(input, file, buffer)?, mode, &mut output)?;
     if done.is_some() {
-        output.take().and_then(Output::commit).map_err(Stop::Write)?;
+        output.commit().map_err(Stop::Write)?;
     }
     Ok(done)
-}
-
-/// A replacement that starts with its first byte, so that a clean file need not be writable.
-struct OnDemand<'a> {
-    path: &'a Path,
-    seen: Metadata,
-    output: Option<Output>,
-}
-
-impl OnDemand<'_> {
-    fn take(&mut self) -> io::Result<Output> {
-        let start = || Target::in_place(self.path, self.seen.clone())?.open();
-        self.output.take().map_or_else(start, Ok)
-    }
-}
-
-impl Write for OnDemand<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let output = self.take()?;
-        self.output.insert(output).write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

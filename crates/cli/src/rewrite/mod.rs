@@ -14,7 +14,6 @@ mod stop;
 pub mod strip_bom;
 mod survey;
 pub mod transform;
-mod writer;
 
 pub use content::Content;
 pub use files::{Fix, Mode};

@@ -11,10 +11,10 @@ use utf8scan_engine::{Control, Name, Source, input::Buffer, wide};
 use super::Stop;
 use super::files::Input;
 use super::transform::{LineCounts, sort_lines};
-use super::writer::{Original, Output, Target, watch_interrupts};
 use crate::Status;
 use crate::args::{LimitArgs, ProfileArgs};
 use crate::report::{Format, Report};
+use utf8scan_engine::write::Output;
 
 /// The arguments of `split`.
 #[derive(clap::Args)]
@@ -60,9 +60,8 @@ fn split<'a>(args: &'a Args, input: &'a Input) -> Result<LineCounts, Blamed<'a>>
     let profile = args.profile.resolve();
     let unread = |error| (Stop::Read(error), &*input.path);
     let file = input.open().map_err(unread)?;
-    let original = Original::of(&file).map_err(unread)?;
-    let resolve = |path| match Target::resolve(path) {
-        Ok(target) if !original.is(&target) => Ok(target),
+    let resolve = |path| match crate::stdio::target(path) {
+        Ok(target) if !target.is_file(&file) => Ok(target),
         Ok(_) => Err(unwritten(path)(io::Error::other("it is also the input"))),
         Err(error) => Err(unwritten(path)(error)),
     };
@@ -70,8 +69,8 @@ fn split<'a>(args: &'a Args, input: &'a Input) -> Result<LineCounts, Blamed<'a>>
     if good.collides_with(&bad) {
         return Err(unwritten(&args.bad)(io::Error::other("--good and --bad are the same file")));
     }
-    if [&good, &bad].iter().any(|target| matches!(target, Target::File { .. })) {
-        watch_interrupts();
+    if [&good, &bad].iter().any(|target| target.path().is_some()) {
+        crate::signals::watch();
     }
     let mut good = good.open().map_err(unwritten(&args.good))?;
     let output = bad.open().map_err(unwritten(&args.bad))?;
@@ -94,7 +93,6 @@ fn split<'a>(args: &'a Args, input: &'a Input) -> Result<LineCounts, Blamed<'a>>
     let counts =
         sorted.map_err(|stop| (stop, &**if bad.failed { &args.bad } else { &args.good }))?;
 
-    original.not_shrunk().map_err(unread)?;
     good.prepare().map_err(unwritten(&args.good))?;
     bad.output.prepare().map_err(unwritten(&args.bad))?;
     good.commit().map_err(unwritten(&args.good))?;

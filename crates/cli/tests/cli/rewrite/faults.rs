@@ -3,13 +3,15 @@
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
+use std::time::Duration;
 
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGKILL, SIGTERM, SIGXFSZ};
 
 use super::*;
-use crate::support::Run;
+use crate::support::{BINARY, Run};
 
 /// Each way to write, with a megabyte or so for it to work on.
 fn writes() -> [(&'static str, Vec<u8>); 5] {
@@ -38,7 +40,7 @@ fn a_fatal_signal_half_way() {
     for (args, bytes) in writes() {
         let folder = holding(&bytes);
         let ended = shell(&folder, &format!(r#"ulimit -c 0; ulimit -f 100; exec "$0" {args}"#));
-        assert!(!ended.status.success(), "{args}");
+        assert_eq!(ended.status.signal(), Some(SIGXFSZ), "{args}");
         assert!(folder.read("f") == bytes, "{args}");
         assert_eq!(names(&folder), ["f"], "{args}");
     }
@@ -104,27 +106,136 @@ fn large() -> Vec<u8> {
 fn a_kill() {
     let bytes = large();
     let (folder, ended) = disturbed(&bytes, |_, child| child.kill().unwrap());
-    assert_eq!(ended.status.signal(), Some(9));
+    assert_eq!(ended.status.signal(), Some(SIGKILL));
     assert!(folder.read("f") == bytes);
     assert_eq!(names(&folder), ["f"]);
 }
 
+fn send(signal: i32, child: &Child) {
+    let kill = format!("kill -{signal} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
+/// Starts a `split` under `wrapper`, and returns once it is writing. It ends when its input does.
+fn splitting(folder: &Folder, wrapper: &[&str]) -> Child {
+    let mut command = Command::new(wrapper[0]);
+    command.args(&wrapper[1..]).args([BINARY, "split", "--good", "good", "--bad", "bad"]);
+    command.current_dir(folder.path("")).stdin(Stdio::piped()).stderr(Stdio::null());
+    let mut child = command.spawn().unwrap();
+    // More than a pipe holds.
+    child.stdin.as_mut().unwrap().write_all(FRENCH.repeat(50_000).as_bytes()).unwrap();
+    child
+}
+
+/// The signal that ended `child`, whose input stays open meanwhile.
+fn interrupt(mut child: Child, signal: i32) -> Option<i32> {
+    let _input = child.stdin.take();
+    send(signal, &child);
+    child.wait().unwrap().signal()
+}
+
+#[test]
+fn an_interrupt_ends_the_process_and_leaves_nothing() {
+    for signal in [SIGHUP, SIGINT, SIGTERM] {
+        let folder = Folder::new();
+        let child = splitting(&folder, &["env", "--default-signal"]);
+        assert_eq!(interrupt(child, signal), Some(signal));
+        assert_eq!(names(&folder), [""; 0]);
+    }
+}
+
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    let folder = Folder::new();
+    let mut child = splitting(&folder, &["env", "--ignore-signal=HUP"]);
+    send(SIGHUP, &child);
+    child.stdin.as_mut().unwrap().write_all(FRENCH.repeat(50_000).as_bytes()).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(0));
+    assert!(folder.read("good") == FRENCH.repeat(100_000).as_bytes());
+}
+
+#[test]
+#[ignore = "needs mount namespaces"]
+fn an_interrupt_removes_temporary_files_that_have_names() {
+    // Without /proc, a file cannot be given its name later.
+    let script = r#"mount -t tmpfs none /proc && exec env --default-signal "$0" "$@""#;
+    let folder = Folder::new();
+    let child = splitting(&folder, &["unshare", "-rm", "sh", "-c", script]);
+    assert_eq!(names(&folder).iter().filter(|name| name.starts_with(".utf8scan-")).count(), 2);
+    assert_eq!(interrupt(child, SIGTERM), Some(SIGTERM));
+    assert_eq!(names(&folder), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs mount namespaces"]
+fn a_file_in_the_lower_layer_of_an_overlay() {
+    let folder = Folder::new();
+    folder.write("lower/sub/f", "\u{FEFF}a");
+    let script = "mkdir top all && mount -t tmpfs none top && mkdir top/upper top/work &&
+        mount -t overlay -o lowerdir=lower,upperdir=top/upper,workdir=top/work none all &&
+        \"$0\" strip-bom all --write && ls -A all/sub && cat all/sub/f";
+    let run = sh(&folder, &format!(r#"unshare -rm sh -c '{script}' "$0""#)).exits(0);
+    assert!(run.text().ends_with("\nf\na"), "{}", run.text());
+}
+
 #[test]
 fn an_interrupt_among_many_files() {
-    for (round, signal) in [Signal::SIGTERM, Signal::SIGHUP].repeat(5).into_iter().enumerate() {
+    const FILES: usize = 400;
+    let is_cut_short = |round: &usize| {
         let folder = Folder::new();
-        for name in 100..300 {
-            folder.write(name.to_string(), "\u{FEFF}a");
+        for name in 0..FILES {
+            folder.write(format!("{name:03}"), "\u{FEFF}a");
         }
         let mut child = folder.command("strip-bom . --write").spawn().unwrap();
-        while child.try_wait().unwrap().is_none() && folder.read(format!("10{round}")) != b"a" {}
+        while folder.read(format!("{round:03}")) != b"a" {
+            assert!(child.try_wait().unwrap().is_none_or(|status| status.success()));
+            thread::yield_now();
+        }
         if child.try_wait().unwrap().is_none() {
-            kill(Pid::from_raw(child.id() as i32), signal).unwrap();
+            send(SIGTERM, &child);
         }
         let status = child.wait().unwrap();
-        assert!(status.success() || status.signal() == Some(signal as i32), "{status}");
-        assert_eq!(names(&folder).len(), 200);
+        let texts = Vec::from_iter(names(&folder).iter().map(|name| folder.read(name)));
+        let left = texts.iter().filter(|text| *text != b"a").collect::<Vec<_>>();
+        assert_eq!(texts.len(), FILES);
+        assert!(left.iter().all(|text| *text == "\u{FEFF}a".as_bytes()));
+        assert!(left.is_empty() || status.signal() == Some(SIGTERM), "{status}");
+        !left.is_empty()
+    };
+    assert_eq!((0..50).filter(is_cut_short).take(5).count(), 5);
+}
+
+#[test]
+fn a_logger_loses_no_line() {
+    let mut replaced = 0;
+    for round in 0..60 {
+        let (folder, is_over) = (holding("\u{FEFF}start\n"), AtomicBool::new(false));
+        let log = || {
+            let mut lines = 0;
+            while !is_over.load(Relaxed) {
+                // The pause lets a swap fall between the opening and the line.
+                let mut file = File::options().append(true).open(folder.path("f")).unwrap();
+                thread::sleep(Duration::from_micros(500 << (round % 6)));
+                file.write_all(b"line\n").unwrap();
+                lines += 1;
+                drop(file);
+                thread::sleep(Duration::from_micros(500 << (round / 10)));
+            }
+            lines
+        };
+        let (run, lines) = thread::scope(|scope| {
+            let logger = scope.spawn(log);
+            let ended = folder.command("strip-bom f --write").output();
+            is_over.store(true, Relaxed);
+            (Run::from(ended.unwrap()), logger.join().unwrap())
+        });
+        let bom = if run.code == 0 { "" } else { "\u{FEFF}" };
+        let expected = format!("{bom}start\n{}", "line\n".repeat(lines));
+        assert_eq!(String::from_utf8(folder.read("f")).unwrap(), expected, "{}", run.stderr);
+        assert_eq!(names(&folder), ["f"]);
+        replaced += usize::from(run.code == 0);
     }
+    assert!(replaced < 60, "the logger was never in the way");
 }
 
 #[test]

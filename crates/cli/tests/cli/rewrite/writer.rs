@@ -39,21 +39,46 @@ fn nothing_changes_without_write() {
 
 #[test]
 fn mode_owner_and_extended_attributes_are_kept() {
-    let folder = holding(DAMAGED);
-    let path = folder.path("f");
-    if is_root(&folder) {
+    // The usual temporary folder may be on a file system without extended attributes.
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let path = folder.path().join("f");
+    fs::write(&path, "\u{FEFF}a").unwrap();
+    if fs::metadata(&path).unwrap().uid() == 0 {
         chown(&path, Some(123), Some(456)).unwrap();
     }
-    set_mode(&folder, "f", 0o4751);
-    // Not every file system has them.
-    let note = xattr::set(&path, "user.note", b"kept").ok().map(|()| b"kept".to_vec());
+    fs::set_permissions(&path, Permissions::from_mode(0o6751)).unwrap();
+    xattr::set(&path, "user.note", b"kept").unwrap();
     let old = fs::metadata(&path).unwrap();
-    folder.run("repair f --write").exits(0);
+    Run::from(Folder::new().command("strip-bom --write").arg(&path).output().unwrap()).exits(0);
     let new = fs::metadata(&path).unwrap();
-    assert_eq!(folder.read("f"), REPAIRED);
-    assert_eq!((new.mode(), new.uid(), new.gid()), (old.mode(), old.uid(), old.gid()));
-    assert_eq!(xattr::get(&path, "user.note").ok().flatten(), note);
-    assert_eq!(names(&folder), ["f"]);
+    assert_eq!(fs::read(&path).unwrap(), b"a");
+    assert_eq!((new.mode() & 0o7777, new.uid(), new.gid()), (0o6751, old.uid(), old.gid()));
+    assert_eq!(xattr::get(&path, "user.note").unwrap().unwrap(), b"kept");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+#[ignore = "needs root"]
+fn a_set_group_id_bit_that_cannot_be_kept_stops_the_replacement() {
+    let folder = holding("\u{FEFF}a");
+    // The new file gets its group from the folder, though its owner is not in that group.
+    for (name, owner, mode) in [("", 0, 0o2777), ("f", NOBODY, 0o2755)] {
+        chown(folder.path(name), Some(owner), Some(456)).unwrap();
+        set_mode(&folder, name, mode);
+    }
+    run_unprivileged(&folder, "strip-bom f --write").exits(2).says("cannot keep its mode");
+    assert_eq!(folder.read("f"), "\u{FEFF}a".as_bytes());
+    assert_eq!(fs::metadata(folder.path("f")).unwrap().mode() & 0o7777, 0o2755);
+}
+
+#[test]
+fn write_protection_holds_for_root_too() {
+    let folder = holding("\u{FEFF}a");
+    set_mode(&folder, "f", 0o444);
+    for args in ["strip-bom f --write", "repair -o f"] {
+        folder.run(args).exits(2).says("write-protected");
+        assert_eq!(folder.read("f"), "\u{FEFF}a".as_bytes());
+    }
 }
 
 #[test]

@@ -6,18 +6,20 @@ use std::path::Path;
 
 use tempfile::{Builder, TempPath};
 
+use super::unfinished::{Naming, Unfinished};
+
 /// A file that vanishes unless it is given a name.
-pub struct Temporary {
+pub(super) struct Temporary {
     file: File,
     /// `None` where the system has files without a name, which even a kill cannot leave behind.
-    path: Option<TempPath>,
+    name: Option<Unfinished>,
     #[cfg(target_os = "linux")]
     writeback: linux::Writeback,
 }
 
 impl Temporary {
     /// Creates it in `folder`: `private` to its owner, or else with the mode of any new file.
-    pub fn create(folder: &Path, private: bool) -> io::Result<Self> {
+    pub(super) fn create(folder: &Path, private: bool) -> io::Result<Self> {
         let mode = if private { 0o600 } else { 0o666 };
         #[cfg(target_os = "linux")]
         if let Some(file) = linux::create_nameless(folder, mode) {
@@ -32,41 +34,41 @@ impl Temporary {
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
         #[cfg(not(unix))]
         let _ = mode;
+        let naming = Naming::begin();
         let named = names().make_in(folder, |path| options.write(true).create_new(true).open(path));
         let (file, path) = named?.into_parts();
-        Ok(Self::new(file, Some(path)))
+        Ok(Self::new(file, Some(Unfinished::new(path, &naming))))
     }
 
-    fn new(file: File, path: Option<TempPath>) -> Self {
+    fn new(file: File, name: Option<Unfinished>) -> Self {
         Self {
             file,
-            path,
+            name,
             #[cfg(target_os = "linux")]
             writeback: linux::Writeback::default(),
         }
     }
 
-    pub fn file(&self) -> &File {
+    pub(super) fn file(&self) -> &File {
         &self.file
     }
 
-    /// Takes the place of the file at `path`, in one step.
-    pub fn rename_over(self, path: &Path) -> io::Result<()> {
-        // A link cannot replace a file, so a nameless one needs a name for an instant.
-        let own = match self.path {
-            Some(own) => own,
+    /// Closes it, with a name of its own in the folder of `path`. A link cannot replace a file, so
+    /// even a nameless one needs that for an instant.
+    pub(super) fn close_beside(self, path: &Path, naming: &Naming) -> io::Result<TempPath> {
+        match self.name {
+            Some(own) => own.take(naming),
             None => {
                 let folder = path.parent().unwrap_or(path);
-                names().make_in(folder, |own| link(&self.file, own))?.into_temp_path()
+                Ok(names().make_in(folder, |own| link(&self.file, own))?.into_temp_path())
             }
-        };
-        Ok(own.persist(path)?)
+        }
     }
 
     /// Becomes the file at `path`, unless one has appeared there.
-    pub fn name_new(self, path: &Path) -> io::Result<()> {
-        match self.path {
-            Some(own) => Ok(own.persist_noclobber(path)?),
+    pub(super) fn name_new(self, path: &Path, naming: &Naming) -> io::Result<()> {
+        match self.name {
+            Some(own) => Ok(own.take(naming)?.persist_noclobber(path)?),
             None => link(&self.file, path),
         }
     }
@@ -151,6 +153,7 @@ mod tests {
     use std::fs;
 
     use super::*;
+    use crate::write::abandon_all;
 
     /// The way of systems without nameless files, which the binary never takes on Linux.
     #[test]
@@ -162,12 +165,17 @@ mod tests {
             temporary.write_all(text.as_bytes()).unwrap();
             temporary
         };
-        holding("first").name_new(&path).unwrap();
-        holding("late").name_new(&path).unwrap_err();
+        let count = || fs::read_dir(folder.path()).unwrap().count();
+        holding("first").name_new(&path, &Naming::begin()).unwrap();
+        holding("late").name_new(&path, &Naming::begin()).unwrap_err();
         drop(holding("dropped"));
-        assert_eq!(fs::read(&path).unwrap(), b"first");
-        holding("second").rename_over(&path).unwrap();
-        assert_eq!(fs::read(&path).unwrap(), b"second");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        assert_eq!((fs::read_to_string(&path).unwrap(), count()), ("first".into(), 1));
+
+        let abandoned = holding("abandoned");
+        assert_eq!((count(), abandon_all(count)), (2, 1));
+        abandoned.close_beside(&path, &Naming::begin()).unwrap_err();
+
+        holding("second").close_beside(&path, &Naming::begin()).unwrap().persist(&path).unwrap();
+        assert_eq!((fs::read_to_string(&path).unwrap(), count()), ("second".into(), 1));
     }
 }

@@ -1,38 +1,50 @@
 //! What an output path really leads to.
 
-use std::fs::{self, Metadata, OpenOptions};
+use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use super::{Output, Replacement};
+use super::compression::Compression;
+use super::output::{Destination, Output};
+use super::replacement::Replacement;
 
 /// Where output will go. Finding that out changes nothing.
 pub enum Target {
     /// Standard output, under any name.
     Stdout,
     /// A device, a FIFO or an inherited descriptor, to be written into.
-    Stream(PathBuf),
+    #[non_exhaustive]
+    Stream {
+        /// What to open.
+        path: PathBuf,
+        /// What its name asks for.
+        compression: Option<Compression>,
+    },
     /// A regular file, to be created or replaced.
+    #[non_exhaustive]
     File {
         /// Its path, free of symlinks.
         path: PathBuf,
         /// The file that is there now.
         old: Option<Metadata>,
+        /// What its name asks for.
+        compression: Option<Compression>,
     },
 }
 
 impl Target {
-    /// The target of an output option, where `-` is standard output.
+    /// What `path` leads to. A name that ends in `.gz` or `.zst`, in any case, will be compressed
+    /// so. One that promises another compressed format is an error.
     pub fn resolve(path: &Path) -> io::Result<Self> {
-        if path == Path::new("-") {
-            return Ok(Self::Stdout);
-        }
+        let compression = Compression::for_name(path)?;
         let old = match fs::metadata(path) {
             Ok(old) if old.is_dir() => return Err(ErrorKind::IsADirectory.into()),
-            Ok(_) if names_stdout(path) => return Ok(Self::Stdout),
-            Ok(old) if !old.is_file() => return Ok(Self::Stream(path.to_owned())),
+            Ok(_) if compression.is_none() && names_stdout(path) => return Ok(Self::Stdout),
+            Ok(old) if !old.is_file() => {
+                return Ok(Self::Stream { path: path.to_owned(), compression });
+            }
             Ok(old) => Some(old),
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             Err(error) => return Err(error),
@@ -43,26 +55,32 @@ impl Target {
         }
         let path = follow_links(path)?;
         Ok(if !is_descriptor(&path) {
-            Self::File { path, old }
-        } else if Handle::stdout().is_ok_and(|stdout| opens(&path, &stdout)) {
+            Self::File { path, old, compression }
+        } else if compression.is_none()
+            && Handle::stdout().is_ok_and(|stdout| opens(&path, &stdout))
+        {
             // Opened anew, it would not share its position with the shell.
             Self::Stdout
         } else {
-            Self::Stream(path)
+            Self::Stream { path, compression }
         })
     }
 
-    /// The file at `path` itself, provided that it stays as it was `seen` before it was read.
-    pub fn in_place(path: &Path, seen: Metadata) -> io::Result<Self> {
-        Ok(Self::File { path: fs::canonicalize(path)?, old: Some(seen) })
+    /// Its path, if it is a regular file that is created or replaced.
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::File { path, .. } = self { Some(path) } else { None }
     }
 
-    /// Whether this is the regular file that `handle` has open.
-    pub(super) fn is_file(&self, handle: &Handle) -> bool {
+    /// Whether this is the regular file that `file` has open, so that writing would change it.
+    pub fn is_file(&self, file: &File) -> bool {
+        file.try_clone().and_then(Handle::from_file).is_ok_and(|handle| self.is(&handle))
+    }
+
+    fn is(&self, handle: &Handle) -> bool {
         handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file())
             && match self {
                 Self::Stdout => Handle::stdout().is_ok_and(|stdout| stdout == *handle),
-                Self::Stream(path) | Self::File { path, .. } => opens(path, handle),
+                Self::Stream { path, .. } | Self::File { path, .. } => opens(path, handle),
             }
     }
 
@@ -71,11 +89,11 @@ impl Target {
         match (self, other) {
             (Self::Stdout, Self::Stdout) => true,
             (Self::Stdout, other) | (other, Self::Stdout) => {
-                Handle::stdout().is_ok_and(|stdout| other.is_file(&stdout))
+                Handle::stdout().is_ok_and(|stdout| other.is(&stdout))
             }
             (
-                Self::Stream(one) | Self::File { path: one, .. },
-                Self::Stream(other) | Self::File { path: other, .. },
+                Self::Stream { path: one, .. } | Self::File { path: one, .. },
+                Self::Stream { path: other, .. } | Self::File { path: other, .. },
             ) => {
                 let real = |path| fs::canonicalize(path).unwrap_or_else(|_| PathBuf::clone(path));
                 real(one) == real(other) && real(one) != Path::new("/dev/null")
@@ -85,16 +103,28 @@ impl Target {
 
     /// Starts the output. For a FIFO, that waits for a reader.
     pub fn open(self) -> io::Result<Output> {
-        Ok(match self {
-            Self::Stdout => Output::Stream(Box::new(crate::stdio::stdout()?)),
-            Self::Stream(path) => {
+        match self {
+            Self::Stdout => Output::new(Destination::Stream(Box::new(stdout()?)), None),
+            Self::Stream { path, compression } => {
                 // A descriptor may stand for `3>> log`.
-                let append = is_descriptor(&path);
-                Output::Stream(Box::new(OpenOptions::new().write(true).append(append).open(path)?))
+                let stream = File::options().write(true).append(is_descriptor(&path)).open(path)?;
+                Output::new(Destination::Stream(Box::new(stream)), compression)
             }
-            Self::File { path, old } => Output::File(Box::new(Replacement::start(path, old)?)),
-        })
+            Self::File { path, old, compression } => {
+                let file = Replacement::start(path, old)?;
+                Output::new(Destination::File(Box::new(file)), compression)
+            }
+        }
     }
+}
+
+/// Unbuffered on Unix, where `io::stdout` takes a descriptor that is not open for writing for a
+/// sink.
+fn stdout() -> io::Result<impl io::Write + Send> {
+    #[cfg(unix)]
+    return std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(File::from);
+    #[cfg(not(unix))]
+    Ok(io::stdout())
 }
 
 /// Whether `path` is the regular file that `handle` has open. A FIFO is never opened to find out.
