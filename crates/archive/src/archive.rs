@@ -1,15 +1,16 @@
 //! An opened archive, and the ways to read it.
 
 use std::cell::Cell;
-use std::io::{self, BufRead, Read};
+use std::io::BufRead;
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use utf8scan_parallel::ordered::Turn;
 
-use crate::io::{Peek, read_buffered};
-use crate::limits::{Context, Meter};
-use crate::walk::Walker;
+use crate::codec::{Batching, Frames, Previews, decompress_input};
+use crate::io::Peek;
+use crate::limits::{Context, Counted, Meter};
+use crate::walk::{Around, Walker};
 use crate::zip::{Storage, Zip};
 use crate::{Error, ErrorKind, Format, HEAD_LEN, Input, Member, codec, sniff};
 
@@ -18,6 +19,9 @@ pub struct Archive<'a> {
     format: Format,
     meter: Arc<Meter>,
     body: Body<'a>,
+    /// Whether its name says that it is a tar, or holds one.
+    is_tar: bool,
+    batching: Batching<'a>,
 }
 
 enum Body<'a> {
@@ -27,8 +31,20 @@ enum Body<'a> {
 }
 
 impl<'a> Archive<'a> {
-    pub(crate) fn new(format: Format, input: Input<'a>, meter: Meter) -> Self {
-        Self { format, meter: Arc::new(meter), body: Body::Unread(input) }
+    pub(crate) fn new(format: Format, input: Input<'a>, is_tar: bool, meter: Meter) -> Self {
+        let (meter, body) = (Arc::new(meter), Body::Unread(input));
+        Self { format, meter, body, is_tar, batching: Batching::default() }
+    }
+
+    /// Sets how many bytes a thread decodes at a time where pieces are smaller: 1 MiB by default.
+    /// An input of less than an eighth of that stays on the calling thread.
+    pub fn with_batch_len(self, len: usize) -> Self {
+        Self { batching: Batching { len: len.clamp(1, 1 << 30), ..self.batching }, ..self }
+    }
+
+    /// Has the threads that decode it fill `previews`.
+    pub fn with_previews<T: Send>(self, previews: &'a Previews<'_, T>) -> Self {
+        Self { batching: Batching { previews: Some(previews), ..self.batching }, ..self }
     }
 
     /// The format of its outermost layer.
@@ -49,14 +65,21 @@ impl<'a> Archive<'a> {
         turn: Turn<'_>,
         visitor: &mut dyn FnMut(Member<'_>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let Self { meter, body, .. } = self.with_zip_directory();
+        let Self { format, meter, body, is_tar, batching } = self.with_zip_directory();
         let context = Context { meter: &meter, share: &Cell::new(None), turn };
-        Walker::new(context, visitor).run(|walker| match body {
-            Body::Unread(mut input) => {
-                walker.contents(&mut Peek::new(&mut Counted(input.reader(), &meter)), 0)
+        Walker::new(context, visitor).run(|walker| match (body, format) {
+            (Body::Unread(input), Format::Compressed(codec)) => {
+                meter.admit_layer(0, format.name())?;
+                decompress_input(codec, input, context, batching, |stream, has_checksum| {
+                    walker.stream(&mut Peek::new(stream), Around { depth: 1, is_tar, has_checksum })
+                })
             }
-            Body::ZipMembers(zip, members) => walker.zip(&zip, members, 1),
-            Body::Failed(error) => Err(error.into()),
+            (Body::Unread(mut input), _) => {
+                let around = Around { depth: 0, is_tar, has_checksum: false };
+                walker.contents(&mut Peek::new(&mut Counted(input.reader(), &meter)), around)
+            }
+            (Body::ZipMembers(zip, members), _) => walker.zip(&zip, members, 1),
+            (Body::Failed(error), _) => Err(error.into()),
         })
     }
 
@@ -82,11 +105,14 @@ impl<'a> Archive<'a> {
     /// Fails if there is a container inside. Damage shows as an error from the stream, which ends
     /// only when every layer has been checked.
     pub fn decompress<T>(self, read: impl FnOnce(&mut dyn BufRead) -> T) -> Result<T, Error> {
-        let Body::Unread(mut input) = self.body else {
-            return Err(ErrorKind::Container.of(self.format.name()));
+        let (Body::Unread(input), Format::Compressed(codec)) = (self.body, self.format) else {
+            return Err(not_one_stream(self.format));
         };
+        self.meter.admit_layer(0, self.format.name())?;
         let context = Context { meter: &self.meter, share: &Cell::new(None), turn: Turn::FIRST };
-        peel(&mut Counted(input.reader(), &self.meter), context, 0, read)
+        decompress_input(codec, input, context, self.batching, |stream, _| {
+            peel(stream, context, 1, read)
+        })
     }
 
     /// Reads the directory if this is a zip that has not been started.
@@ -114,7 +140,8 @@ pub struct Part {
 
 impl From<Part> for Archive<'_> {
     fn from(Part { meter, zip, members }: Part) -> Self {
-        Self { format: Format::Zip, meter, body: Body::ZipMembers(zip, members) }
+        let body = Body::ZipMembers(zip, members);
+        Self { format: Format::Zip, meter, body, is_tar: false, batching: Batching::default() }
     }
 }
 
@@ -139,29 +166,16 @@ fn peel<T>(
         None | Some(Format::Binary(_)) => Ok(read(&mut input)),
         Some(format @ Format::Compressed(codec)) => {
             context.meter.admit_layer(depth, format.name())?;
-            peel(&mut codec::decompress(codec, &mut input, context), context, depth + 1, read)
+            let frames = Frames::open(codec, &mut input);
+            peel(&mut codec::decompress(frames, &mut input, context), context, depth + 1, read)
         }
-        Some(Format::Unsupported(name)) => Err(ErrorKind::UnsupportedFormat.of(name)),
-        Some(format) => Err(ErrorKind::Container.of(format.name())),
+        Some(format) => Err(not_one_stream(format)),
     }
 }
 
-/// Counts what is taken from the input, whose size the expansion limit needs.
-struct Counted<'a>(Box<dyn BufRead + 'a>, &'a Meter);
-
-impl BufRead for Counted<'_> {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        self.0.fill_buf()
-    }
-
-    fn consume(&mut self, len: usize) {
-        self.0.consume(len);
-        self.1.count_read(len);
-    }
-}
-
-impl Read for Counted<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        read_buffered(self, buffer)
+fn not_one_stream(format: Format) -> Error {
+    match format {
+        Format::Unsupported(name) => ErrorKind::UnsupportedFormat.of(name),
+        _ => ErrorKind::Container.of(format.name()),
     }
 }

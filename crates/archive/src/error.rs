@@ -20,6 +20,8 @@ pub struct Error {
 pub enum ErrorKind {
     /// The data stops before the format says that it should.
     EndsEarly,
+    /// A tar stops between two members, and no checksum shows whether it was cut there.
+    NoEndMarker,
     /// The data breaks a rule of its format. The text says which.
     Corrupt(&'static str),
     /// The data does not match its checksum.
@@ -86,6 +88,10 @@ impl fmt::Display for Error {
         let subject = self.subject;
         match &self.kind {
             ErrorKind::EndsEarly => write!(f, "the {subject} ends early"),
+            ErrorKind::NoEndMarker => write!(
+                f,
+                "the {subject} ends early, without its end marker: it may be cut, or written so"
+            ),
             ErrorKind::Corrupt(why) => write!(f, "the {subject} is corrupt: {why}"),
             ErrorKind::Checksum => write!(f, "the {subject} has a wrong checksum"),
             ErrorKind::TrailingBytes => write!(f, "the {subject} has trailing bytes after its end"),

@@ -29,6 +29,15 @@ impl<'a> Input<'a> {
         })
     }
 
+    /// `None` for a stream, where only reading it will tell.
+    pub(crate) fn size(&self) -> Option<u64> {
+        match self {
+            Self::Bytes(bytes) => Some(bytes.len() as u64),
+            Self::Positioned(input) => Some(input.size()),
+            Self::Stream(_) => None,
+        }
+    }
+
     /// The first [`HEAD_LEN`] bytes, or all of a shorter input: enough to tell a format.
     pub fn head(&mut self) -> io::Result<Cow<'_, [u8]>> {
         let bytes = match self {

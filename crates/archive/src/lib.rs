@@ -2,7 +2,8 @@
 //!
 //! A gzip, zstd, xz, bzip2, lz4, tar or zip input is recognised by its content and comes back as an
 //! [`Archive`], whose members are streamed through any nesting. Whatever cannot be read to its end
-//! is reported as an [`Error`].
+//! is reported as an [`Error`]. A compressed input that has independent pieces is decoded on the
+//! threads of the current rayon pool.
 //!
 //! ```no_run
 //! use std::{fs, io, ops::ControlFlow};
@@ -39,6 +40,7 @@ mod walk;
 mod zip;
 
 pub use archive::{Archive, Part};
+pub use codec::Previews;
 pub use error::{Error, ErrorKind};
 pub use input::Input;
 pub use io::read_at_least;

@@ -1,11 +1,13 @@
 //! What an input may cost, and the accounts that hold it to that.
 
 use std::cell::Cell;
+use std::io::{self, BufRead, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use utf8scan_parallel::ordered::Turn;
 
+use crate::io::read_buffered;
 use crate::{Error, ErrorKind};
 
 const MIB: u64 = 1 << 20;
@@ -20,7 +22,8 @@ pub struct Limits {
     pub tar_header: u64,
     /// How many times its own size an input may expand to, once it is past 1 GiB.
     pub expansion: u64,
-    /// The bytes of large decompression windows that threads may hold side by side.
+    /// The bytes that threads may hold side by side in large decompression windows, and in pieces
+    /// that are decoded ahead beyond 9 MiB for each thread.
     pub window_budget: u64,
 }
 
@@ -50,6 +53,8 @@ pub enum Limit {
 #[derive(Debug, Default)]
 pub(crate) struct Totals {
     windows: AtomicU64,
+    /// What pieces that are decoded ahead take before they draw on the window budget.
+    ahead: AtomicU64,
 }
 
 /// The accounts of one input, shared by the threads that read its parts.
@@ -71,9 +76,9 @@ impl Meter {
         Self { limits, totals, size, read: 0.into(), expanded: 0.into() }
     }
 
-    /// Counts bytes taken from the input itself.
-    pub(crate) fn count_read(&self, bytes: usize) {
-        self.read.fetch_add(bytes as u64, Relaxed);
+    fn take_from_budget(&self, bytes: u64) -> bool {
+        let take = |used: u64| used.checked_add(bytes).filter(|&n| n <= self.limits.window_budget);
+        bytes == 0 || self.totals.windows.fetch_update(Relaxed, Relaxed, take).is_ok()
     }
 
     /// Refuses more bytes than the input has left to expand to.
@@ -93,6 +98,26 @@ impl Meter {
             return Err(ErrorKind::Limit(Limit::Depth, max.into()).of(subject));
         }
         Ok(())
+    }
+}
+
+/// Counts what is taken from the input itself, whose size the expansion limit needs.
+pub(crate) struct Counted<'a>(pub(crate) Box<dyn BufRead + 'a>, pub(crate) &'a Meter);
+
+impl BufRead for Counted<'_> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.0.fill_buf()
+    }
+
+    fn consume(&mut self, len: usize) {
+        self.0.consume(len);
+        self.1.read.fetch_add(len as u64, Relaxed);
+    }
+}
+
+impl Read for Counted<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        read_buffered(self, buffer)
     }
 }
 
@@ -152,6 +177,7 @@ impl Context<'_> {
 pub(crate) struct Window<'a> {
     context: Context<'a>,
     held: u64,
+    allowed: u64,
 }
 
 impl<'a> Window<'a> {
@@ -159,26 +185,75 @@ impl<'a> Window<'a> {
     pub(crate) const FREE: u64 = 9 * MIB;
 
     pub(crate) fn new(context: Context<'a>) -> Self {
-        Self { context, held: 0 }
+        Self { context, held: 0, allowed: Self::FREE }
     }
 
     /// Returns when the decompressor may use `bytes` of memory.
     pub(crate) fn grow_to(&mut self, bytes: u64) {
-        if bytes <= self.held.max(Self::FREE) {
+        if bytes <= self.allowed {
             return;
         }
         let meter = self.context.meter;
-        let more = bytes - self.held;
-        let take = |used: u64| used.checked_add(more).filter(|&n| n <= meter.limits.window_budget);
-        match meter.totals.windows.fetch_update(Relaxed, Relaxed, take) {
-            Ok(_) => self.held = bytes,
-            Err(_) => self.context.turn.wait(),
+        match meter.take_from_budget(bytes - self.held) {
+            true => self.held = bytes,
+            false => self.context.turn.wait(),
         }
+        self.allowed = bytes;
     }
 }
 
 impl Drop for Window<'_> {
     fn drop(&mut self) {
         self.context.meter.totals.windows.fetch_sub(self.held, Relaxed);
+    }
+}
+
+/// Memory for decoding ahead, returned on drop. Nobody waits for it: what does not fit is streamed.
+pub(crate) struct Reservation<'a> {
+    meter: &'a Meter,
+    /// What all inputs together may hold without drawing on the window budget.
+    allowance: u64,
+    from_allowance: u64,
+    from_budget: u64,
+}
+
+impl<'a> Reservation<'a> {
+    pub(crate) fn new(meter: &'a Meter, threads: usize) -> Self {
+        Self { meter, allowance: threads as u64 * Window::FREE, from_allowance: 0, from_budget: 0 }
+    }
+
+    /// Holds `bytes` from now on. False, with nothing changed, if there is no room for them.
+    #[must_use]
+    pub(crate) fn resize(&mut self, bytes: u64) -> bool {
+        let held = self.from_allowance + self.from_budget;
+        let Some(more) = bytes.checked_sub(held) else {
+            self.give_back(held - bytes);
+            return true;
+        };
+        let ahead = &self.meter.totals.ahead;
+        let free = |used: u64| more.min(self.allowance.saturating_sub(used));
+        let used = ahead.fetch_update(Relaxed, Relaxed, |used| Some(used + free(used)));
+        let taken = used.map_or(0, free);
+        if !self.meter.take_from_budget(more - taken) {
+            ahead.fetch_sub(taken, Relaxed);
+            return false;
+        }
+        self.from_allowance += taken;
+        self.from_budget += more - taken;
+        true
+    }
+
+    fn give_back(&mut self, bytes: u64) {
+        let to_budget = bytes.min(self.from_budget);
+        self.meter.totals.windows.fetch_sub(to_budget, Relaxed);
+        self.meter.totals.ahead.fetch_sub(bytes - to_budget, Relaxed);
+        self.from_budget -= to_budget;
+        self.from_allowance -= bytes - to_budget;
+    }
+}
+
+impl Drop for Reservation<'_> {
+    fn drop(&mut self) {
+        self.give_back(self.from_allowance + self.from_budget);
     }
 }

@@ -4,8 +4,8 @@ use std::io;
 use std::sync::Arc;
 
 use crate::limits::{Meter, Totals};
-use crate::sniff::is_archive_name;
-use crate::{Archive, Format, Input, Limits, refuse_stub, sniff};
+use crate::sniff::{is_archive_name, is_tar_name};
+use crate::{Archive, Format, Input, Limits, refuse_stub, sniff, tar, zip};
 
 /// Opens inputs under one set of [`Limits`]. Clones share the window budget.
 #[derive(Clone, Debug, Default)]
@@ -30,25 +30,24 @@ impl Opener {
         Self { limits, totals: Arc::default() }
     }
 
-    /// Tells what `input` is. Its `name` serves only to [refuse a stub](refuse_stub).
+    /// Tells what `input` is. Its `name` serves only to [refuse a stub](refuse_stub), and to tell
+    /// an empty tar from other zeros.
     pub fn open<'a>(&self, name: &[u8], mut input: Input<'a>) -> io::Result<Opened<'a>> {
-        let format = sniff(&input.head()?);
+        let head = input.head()?;
+        let mut format = sniff(&head);
+        let (is_tar, is_blank) = (is_tar_name(name), tar::starts_with_end_marker(&head));
+        if zip::is_launcher(&head, format) && zip::ends(&input)? {
+            format = Some(Format::Zip);
+        } else if format.is_none() && is_archive_name(name) {
+            refuse_stub(name, &mut input.reader())?;
+            format = (is_tar && is_blank).then_some(Format::Tar);
+        }
         Ok(match format {
-            None => {
-                if is_archive_name(name) {
-                    refuse_stub(name, &mut input.reader())?;
-                }
-                Opened::Plain(input)
-            }
+            None => Opened::Plain(input),
             Some(Format::Binary(name)) => Opened::Binary(name, input),
             Some(format) => {
-                let size = match &input {
-                    Input::Bytes(bytes) => bytes.len() as u64,
-                    Input::Positioned(input) => input.size(),
-                    Input::Stream(_) => 0,
-                };
-                let meter = Meter::new(self.limits, self.totals.clone(), size);
-                Opened::Archive(Archive::new(format, input, meter))
+                let meter = Meter::new(self.limits, self.totals.clone(), input.size().unwrap_or(0));
+                Opened::Archive(Archive::new(format, input, is_tar, meter))
             }
         })
     }

@@ -1,10 +1,12 @@
 //! The descent through nested layers, and which of them reports a failure.
 
-use std::io::BufRead;
+use std::io::{self, BufRead};
 use std::ops::{ControlFlow, Range};
 
+use crate::codec::Frames;
 use crate::io::{Peek, drain};
 use crate::limits::Context;
+use crate::sniff::is_tar_name;
 use crate::tar::{self, Tar};
 use crate::zip::{Storage, Zip};
 use crate::{Error, ErrorKind, Format, HEAD_LEN, Limit, codec, refuse_stub, sniff};
@@ -24,7 +26,8 @@ pub enum Content<'a> {
     Stream(&'a mut dyn BufRead),
     /// Bytes that are certainly of the named binary format.
     Binary(&'static str, &'a mut dyn BufRead),
-    /// No bytes: it is the named kind of file, such as "symbolic link".
+    /// No text: it is the named kind of file, such as "symbolic link", or of bytes that a format
+    /// allows beside its members.
     Special(&'static str),
     /// The member, or the archive if there is no name, could not be read to its end.
     Failure(&'a Error),
@@ -44,6 +47,17 @@ impl<E: Into<Error>> From<E> for Unwind {
 }
 
 type Outcome = Result<(), Unwind>;
+
+/// What is known of a stream from the layers around it.
+#[derive(Clone, Copy)]
+pub(crate) struct Around {
+    /// How many they are.
+    pub(crate) depth: u32,
+    /// Whether the nearest name says that it is a tar, or holds one.
+    pub(crate) is_tar: bool,
+    /// Whether it is decompressed, and ends only where a checksum holds.
+    pub(crate) has_checksum: bool,
+}
 
 /// Shows a visitor the members of one input.
 ///
@@ -76,19 +90,29 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Visits whatever `input` turns out to be. `depth` layers are open around it.
-    pub(crate) fn contents(&mut self, input: &mut Peek<'_>, depth: u32) -> Outcome {
-        let context = self.context;
-        let format = match sniff(input.peek(HEAD_LEN)) {
+    /// Visits whatever `input` turns out to be.
+    pub(crate) fn contents(&mut self, input: &mut Peek<'_>, around: Around) -> Outcome {
+        let (context, depth) = (self.context, around.depth);
+        let head = input.peek(HEAD_LEN);
+        let format = match sniff(head) {
+            // An empty tar is all zeros, and none of them is text.
+            None if around.is_tar && tar::starts_with_end_marker(head) => {
+                refuse_stub(b".tar", input)?;
+                return self.show(Content::Stream(&mut io::empty()));
+            }
             None => return self.show(Content::Stream(input)),
             Some(Format::Binary(name)) => return self.show(Content::Binary(name, input)),
             Some(format) => format,
         };
         context.meter.admit_layer(depth, format.name())?;
         match format {
-            Format::Compressed(codec) => self
-                .stream(&mut Peek::new(&mut codec::decompress(codec, input, context)), depth + 1),
-            Format::Tar => self.tar(Tar::new(input, context), depth + 1),
+            Format::Compressed(codec) => {
+                let frames = Frames::open(codec, input);
+                let around =
+                    Around { depth: depth + 1, has_checksum: frames.has_checksum, ..around };
+                self.stream(&mut Peek::new(&mut codec::decompress(frames, input, context)), around)
+            }
+            Format::Tar => self.tar(Tar::new(input, around.has_checksum, context), depth + 1),
             Format::Zip => {
                 let zip = Zip::open(Storage::copy_of(input)?)?;
                 context.admit_expansion(zip.announced_size(), format.name())?;
@@ -102,8 +126,10 @@ impl<'a> Walker<'a> {
     fn member(&mut self, data: &mut dyn BufRead, depth: u32) -> Outcome {
         let mut data = Peek::new(data);
         data.peek(HEAD_LEN);
-        match refuse_stub(self.names.last().map_or(&[], |name| name), &mut data) {
-            Ok(()) => self.stream(&mut data, depth),
+        let name = self.names.last().map_or(&[][..], |name| name);
+        let around = Around { depth, is_tar: is_tar_name(name), has_checksum: false };
+        match refuse_stub(name, &mut data) {
+            Ok(()) => self.stream(&mut data, around),
             Err(error) => {
                 drain(&mut data)?;
                 self.fail(&error, self.names.len())
@@ -112,9 +138,9 @@ impl<'a> Walker<'a> {
     }
 
     /// Visits what `input` holds and reads it to its end. Fails if `input` itself does.
-    fn stream(&mut self, input: &mut Peek<'_>, depth: u32) -> Outcome {
+    pub(crate) fn stream(&mut self, input: &mut Peek<'_>, around: Around) -> Outcome {
         let level = self.names.len();
-        let outcome = self.contents(input, depth);
+        let outcome = self.contents(input, around);
         match &outcome {
             Err(Unwind::Break) => {}
             Err(Unwind::Failed(error)) if error.limit().is_some() => {}
@@ -126,7 +152,7 @@ impl<'a> Walker<'a> {
     fn tar(&mut self, mut tar: Tar<'_>, depth: u32) -> Outcome {
         while let Some((name, entry)) = tar.next()? {
             let level = self.names.len();
-            self.names.push(name);
+            self.names.extend(name);
             match entry {
                 tar::Entry::File(mut data) => self.member(&mut data, depth)?,
                 tar::Entry::Special(kind) => self.show(Content::Special(kind))?,
@@ -140,6 +166,9 @@ impl<'a> Walker<'a> {
     pub(crate) fn zip(&mut self, zip: &Zip, members: Range<usize>, depth: u32) -> Outcome {
         if let (0, Some(error)) = (members.start, zip.flaw()) {
             self.fail(error, self.names.len())?;
+        }
+        if members.start == 0 && zip.has_launcher() {
+            self.show(Content::Special("launcher before a zip archive"))?;
         }
         let context = self.context;
         for member in members.map(|index| zip.member(index)) {

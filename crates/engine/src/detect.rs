@@ -37,7 +37,7 @@ impl Detect {
             let _ = outlet.accept(Event::Judged(name.clone(), verdict));
             Ok(())
         };
-        run.for_each_text(sources, detect, sink)
+        run.for_each_text::<_, ()>(sources, None, detect, sink)
     }
 
     /// What `input` is, and how long.

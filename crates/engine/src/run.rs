@@ -4,7 +4,7 @@ use std::io;
 use std::ops::ControlFlow::{self, Break};
 
 use utf8scan::parallel::ordered::{self, Sink};
-use utf8scan_archive::{Archive, Content, Input, Limits, Member, Opened, Opener, Part};
+use utf8scan_archive::{Archive, Content, Input, Limits, Member, Opened, Opener, Part, Previews};
 
 use crate::control::Control;
 use crate::event::{Event, Failure, Summary};
@@ -55,9 +55,11 @@ impl Run {
     }
 
     /// Calls `work` for every text that `sources` lead to, in folders and archives too.
-    pub(crate) fn for_each_text<'a, T: Send>(
+    /// The threads that decompress a text ahead of it fill `previews`.
+    pub(crate) fn for_each_text<'a, T: Send, P: Send>(
         &self,
         sources: impl IntoIterator<Item: Into<Source<'a>>>,
+        previews: Option<&Previews<'_, P>>,
         work: impl Fn(&Name, Input<'_>, &mut Outlet<'_, T>) -> io::Result<()> + Sync,
         sink: &mut impl Sink<Event<T>>,
     ) -> Summary {
@@ -84,7 +86,10 @@ impl Run {
                             visit(part.into(), outlet);
                         });
                     }
-                    Err(whole) => visit(whole, outlet),
+                    Err(whole) => match previews {
+                        Some(previews) => visit(whole.with_previews(previews), outlet),
+                        None => visit(whole, outlet),
+                    },
                 },
             }
             Ok(())

@@ -2,21 +2,15 @@
 
 use sirocco::inflate;
 
+use super::split::Framed;
 use super::stream::{Decoder, Step};
 use crate::ErrorKind;
+use crate::io::Peek;
 
 /// Decodes in place: the end of the output stays in the buffer as the window.
-pub(crate) struct Deflate {
-    decoder: Box<inflate::Decoder>,
-    /// Where the output ends in the buffer.
-    end: usize,
-}
+pub(crate) struct Deflate(Box<inflate::Decoder>);
 
 impl Deflate {
-    pub(super) fn gzip() -> Self {
-        Self::new(sirocco::Format::Gzip)
-    }
-
     pub(crate) fn bare() -> Self {
         Self::new(sirocco::Format::Deflate)
     }
@@ -24,32 +18,41 @@ impl Deflate {
     // The decoder's tables pass through the stack, and must not stay there during the recursion.
     #[inline(never)]
     fn new(format: sirocco::Format) -> Self {
-        Self { decoder: Box::new(inflate::Decoder::new(format)), end: 0 }
+        Self(Box::new(inflate::Decoder::new(format)))
     }
 }
 
+/// For gzip.
+impl Default for Deflate {
+    fn default() -> Self {
+        Self::new(sirocco::Format::Gzip)
+    }
+}
+
+impl Framed for Deflate {
+    const MAGIC: &[u8] = b"\x1F\x8B\x08";
+}
+
 impl Decoder for Deflate {
-    fn start(&mut self, _: &[u8]) -> Result<(), ErrorKind> {
-        self.decoder.reset();
-        self.end = 0;
+    fn start(&mut self, _: &mut Peek<'_>) -> Result<(), ErrorKind> {
+        self.0.reset();
         Ok(())
     }
 
-    fn decode(&mut self, input: &[u8], buffer: &mut [u8]) -> Step {
-        if self.end == buffer.len() {
-            self.end -= self.decoder.make_room(buffer);
-        }
-        let before = self.decoder.total_out();
-        let (consumed, len, frame_ended) = match self.decoder.decompress(input, buffer, false) {
+    fn make_room(&mut self, buffer: &mut [u8], filled: usize) -> usize {
+        if filled == buffer.len() { filled - self.0.make_room(buffer) } else { filled }
+    }
+
+    fn decode(&mut self, input: &[u8], buffer: &mut [u8], _: usize) -> Step {
+        let before = self.0.total_out();
+        let (consumed, written, is_done) = match self.0.decompress(input, buffer, false) {
             Ok(progress) => (progress.consumed, progress.output.len(), Ok(progress.done)),
             Err(inflate::Error::ChecksumMismatch) => {
-                (0, (self.decoder.total_out() - before) as usize, Err(ErrorKind::Checksum))
+                (0, (self.0.total_out() - before) as usize, Err(ErrorKind::Checksum))
             }
             Err(_) => (0, 0, Err(ErrorKind::UNDECODABLE)),
         };
-        let output = self.end..self.end + len;
-        self.end = output.end;
-        Step { consumed, output, frame_ended }
+        Step { consumed, written, is_done }
     }
 }
 
@@ -65,14 +68,10 @@ impl Deflate64 {
 }
 
 impl Decoder for Deflate64 {
-    fn start(&mut self, _: &[u8]) -> Result<(), ErrorKind> {
-        Ok(())
-    }
-
-    fn decode(&mut self, input: &[u8], buffer: &mut [u8]) -> Step {
-        let result = self.0.inflate(input, buffer);
-        let frame_ended =
+    fn decode(&mut self, input: &[u8], buffer: &mut [u8], filled: usize) -> Step {
+        let result = self.0.inflate(input, &mut buffer[filled..]);
+        let is_done =
             if result.data_error { Err(ErrorKind::UNDECODABLE) } else { Ok(self.0.finished()) };
-        Step { consumed: result.bytes_consumed, output: 0..result.bytes_written, frame_ended }
+        Step { consumed: result.bytes_consumed, written: result.bytes_written, is_done }
     }
 }

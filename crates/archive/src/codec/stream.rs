@@ -3,103 +3,148 @@
 use std::io::{self, BufRead, Read};
 use std::ops::Range;
 
-use super::{FRAME_HEAD_LEN, Frames};
+use super::Frames;
 use crate::io::{Chunk, Peek, read_buffered};
-use crate::limits::Context;
+use crate::limits::{Context, Window};
 use crate::{Error, ErrorKind};
 
-/// A library that decodes frames, one after another.
+/// A library that decodes pieces, one after another: frames, or the blocks of bzip2 and xz.
 pub(crate) trait Decoder {
-    /// Gets ready for the frame that starts with `head`.
-    fn start(&mut self, head: &[u8]) -> Result<(), ErrorKind>;
+    /// Moves `input` to the next piece, and checks what lies before it. False if there is none.
+    fn advance(
+        &mut self,
+        frames: &mut Frames,
+        input: &mut Peek<'_>,
+        context: Context<'_>,
+    ) -> Result<bool, Error> {
+        frames.advance(input, context)
+    }
 
-    /// Decodes some of `input`, which is empty only at its end. `buffer` is the same every time,
-    /// and the last output has been read from it.
-    fn decode(&mut self, input: &[u8], buffer: &mut [u8]) -> Step;
+    /// Gets ready for the piece that `input` starts with.
+    fn start(&mut self, _input: &mut Peek<'_>) -> Result<(), ErrorKind> {
+        Ok(())
+    }
+
+    /// The memory that the next step may take.
+    fn window(&self) -> u64 {
+        0
+    }
+
+    /// Drops the first `filled` bytes of `buffer`, which have been read, or returns how many stay.
+    fn make_room(&mut self, _buffer: &mut [u8], _filled: usize) -> usize {
+        0
+    }
+
+    /// Lets it see more of `input` in one slice than the next step is sure to get.
+    fn look_ahead(&mut self, _input: &mut Peek<'_>) {}
+
+    /// Decodes some of `input`, which is empty only at its end, into `buffer[filled..]`. Before
+    /// that lies the earlier output of this piece.
+    fn decode(&mut self, input: &[u8], buffer: &mut [u8], filled: usize) -> Step;
+
+    /// Decodes from `input`, and fails if that gets nowhere.
+    fn step(&mut self, input: &mut Peek<'_>, buffer: &mut [u8], filled: usize) -> Step {
+        self.look_ahead(input);
+        let bytes = input.fill_buf().unwrap_or_default();
+        let stuck = if bytes.is_empty() { ErrorKind::EndsEarly } else { ErrorKind::UNDECODABLE };
+        let step = self.decode(bytes, buffer, filled);
+        input.consume(step.consumed);
+        match step {
+            Step { consumed: 0, written: 0, is_done: Ok(false) } => {
+                Step { is_done: Err(stuck), ..step }
+            }
+            step => step,
+        }
+    }
 }
 
 /// What one call of [`Decoder::decode`] did.
 pub(crate) struct Step {
     pub(super) consumed: usize,
-    /// The new bytes in the buffer. They count even if an error follows them.
-    pub(super) output: Range<usize>,
-    pub(super) frame_ended: Result<bool, ErrorKind>,
+    /// New bytes in the buffer. They count even if an error follows them.
+    pub(super) written: usize,
+    /// Whether the piece has ended, with its checksum right.
+    pub(super) is_done: Result<bool, ErrorKind>,
 }
 
-/// The output of a [`Decoder`] over all the frames of a stream.
+/// The output of a [`Decoder`] over all the pieces of a stream.
 pub(crate) struct Decompressed<'a, D> {
-    decoder: D,
-    frames: Frames,
-    input: Peek<'a>,
-    context: Context<'a>,
+    pub(super) decoder: D,
+    pub(super) frames: Frames,
+    pub(super) input: Peek<'a>,
+    pub(super) context: Context<'a>,
+    pub(super) state: State,
+    pub(super) unread: Range<usize>,
     buffer: Chunk,
-    unread: Range<usize>,
-    state: State,
+    window: Window<'a>,
 }
 
-enum State {
-    BetweenFrames,
-    InFrame,
+pub(super) enum State {
+    BetweenPieces,
+    AtPiece,
+    InPiece,
     Ended,
     Failed(Error),
 }
 
-impl<'a, D: Decoder + 'a> Decompressed<'a, D> {
+impl<'a, D: Decoder> Decompressed<'a, D> {
+    pub(super) fn new(decoder: D, frames: Frames, input: Peek<'a>, context: Context<'a>) -> Self {
+        let (buffer, window) = (Chunk::new(), Window::new(context));
+        let state = State::BetweenPieces;
+        Self { decoder, frames, input, context, state, unread: 0..0, buffer, window }
+    }
+
     pub(crate) fn boxed(
         decoder: D,
         frames: Frames,
         input: &'a mut dyn BufRead,
         context: Context<'a>,
-    ) -> Box<dyn BufRead + 'a> {
-        Box::new(Self {
-            decoder,
-            frames,
-            input: Peek::new(input),
-            context,
-            buffer: Chunk::new(),
-            unread: 0..0,
-            state: State::BetweenFrames,
-        })
+    ) -> Box<dyn BufRead + 'a>
+    where
+        D: 'a,
+    {
+        Box::new(Self::new(decoder, frames, Peek::new(input), context))
     }
 
-    fn start_frame(&mut self) -> Result<State, Error> {
-        if !self.frames.advance(&mut self.input, self.context)? {
-            return Ok(State::Ended);
-        }
-        let head = self.input.peek(FRAME_HEAD_LEN);
-        self.decoder.start(head).map_err(|kind| kind.of(self.frames.subject))?;
-        Ok(State::InFrame)
+    /// Goes on to the next state, perhaps with output. False at the end of the stream.
+    pub(super) fn proceed(&mut self) -> Result<bool, Error> {
+        let next = match &self.state {
+            State::BetweenPieces => self.advance(),
+            State::AtPiece => self.start(),
+            State::InPiece => self.decode(),
+            State::Ended => return Ok(false),
+            State::Failed(error) => return Err(error.clone()),
+        };
+        self.state = next.unwrap_or_else(|error| State::Failed(self.input.cause_of(error)));
+        Ok(true)
+    }
+
+    fn advance(&mut self) -> Result<State, Error> {
+        let has_piece = self.decoder.advance(&mut self.frames, &mut self.input, self.context)?;
+        Ok(if has_piece { State::AtPiece } else { State::Ended })
+    }
+
+    fn start(&mut self) -> Result<State, Error> {
+        self.decoder.start(&mut self.input).map_err(|kind| kind.of(self.frames.subject))?;
+        self.unread = 0..0;
+        Ok(State::InPiece)
     }
 
     fn decode(&mut self) -> Result<State, Error> {
         let subject = self.frames.subject;
-        let input = self.input.fill_buf()?;
-        let at_end = input.is_empty();
-        let step = self.decoder.decode(input, &mut self.buffer);
-        self.input.consume(step.consumed);
-        self.context.count_expanded(step.output.len() as u64, subject)?;
-        self.unread = step.output;
-        match step.frame_ended {
-            Ok(true) => Ok(State::BetweenFrames),
-            Ok(false) if step.consumed > 0 || !self.unread.is_empty() => Ok(State::InFrame),
-            Ok(false) if at_end => Err(ErrorKind::EndsEarly.of(subject)),
-            Ok(false) => Err(ErrorKind::UNDECODABLE.of(subject)),
-            Err(kind) => Err(kind.of(subject)),
-        }
+        self.window.grow_to(self.decoder.window());
+        let filled = self.decoder.make_room(&mut self.buffer, self.unread.end);
+        let step = self.decoder.step(&mut self.input, &mut self.buffer, filled);
+        self.context.count_expanded(step.written as u64, subject)?;
+        self.unread = filled..filled + step.written;
+        let is_done = step.is_done.map_err(|kind| kind.of(subject))?;
+        Ok(if is_done { State::BetweenPieces } else { State::InPiece })
     }
 }
 
-impl<'a, D: Decoder + 'a> BufRead for Decompressed<'a, D> {
+impl<D: Decoder> BufRead for Decompressed<'_, D> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        while self.unread.is_empty() {
-            let next = match &self.state {
-                State::BetweenFrames => self.start_frame(),
-                State::InFrame => self.decode(),
-                State::Ended => break,
-                State::Failed(error) => return Err(error.clone().into()),
-            };
-            self.state = next.unwrap_or_else(State::Failed);
-        }
+        while self.unread.is_empty() && self.proceed()? {}
         Ok(&self.buffer[self.unread.clone()])
     }
 
@@ -108,7 +153,7 @@ impl<'a, D: Decoder + 'a> BufRead for Decompressed<'a, D> {
     }
 }
 
-impl<'a, D: Decoder + 'a> Read for Decompressed<'a, D> {
+impl<D: Decoder> Read for Decompressed<'_, D> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         read_buffered(self, buffer)
     }

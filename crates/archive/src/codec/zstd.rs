@@ -3,44 +3,54 @@
 use zstd_safe::zstd_sys::ZSTD_ErrorCode as Code;
 use zstd_safe::{DCtx, DParameter, ErrorCode, InBuffer, OutBuffer};
 
+use super::FRAME_HEAD_LEN;
+use super::split::Framed;
 use super::stream::{Decoder, Step};
-use crate::ErrorKind;
-use crate::limits::{Context, Window};
+use crate::io::Peek;
+use crate::{Codec, ErrorKind};
 
 /// The largest window that the library can use, as with `zstd --long=31`. Its default is 27.
 const WINDOW_LOG_MAX: u32 = if usize::BITS >= 64 { 31 } else { 30 };
 
-pub(super) struct Zstd<'a> {
+pub(super) struct Zstd {
     decoder: DCtx<'static>,
     /// How much input the library wants next. Given no more, it checks a frame's checksum in a
     /// call of its own, so a wrong one does not take the last block with it.
     wanted: usize,
-    window: Window<'a>,
+    window: u64,
 }
 
-impl<'a> Zstd<'a> {
-    pub(super) fn new(context: Context<'a>) -> Self {
-        Self { decoder: DCtx::create(), wanted: 0, window: Window::new(context) }
+impl Default for Zstd {
+    fn default() -> Self {
+        Self { decoder: DCtx::create(), wanted: 0, window: 0 }
     }
 }
 
-impl Decoder for Zstd<'_> {
-    fn start(&mut self, head: &[u8]) -> Result<(), ErrorKind> {
-        self.window.grow_to(window_size(head));
+impl Framed for Zstd {
+    const MAGIC: &[u8] = Codec::Zstd.magic();
+}
+
+impl Decoder for Zstd {
+    fn start(&mut self, input: &mut Peek<'_>) -> Result<(), ErrorKind> {
+        self.window = window_size(input.peek(FRAME_HEAD_LEN));
         self.wanted = self.decoder.init().map_err(describe)?;
         self.decoder.set_parameter(DParameter::WindowLogMax(WINDOW_LOG_MAX)).map_err(describe)?;
         Ok(())
     }
 
-    fn decode(&mut self, input: &[u8], buffer: &mut [u8]) -> Step {
+    fn window(&self) -> u64 {
+        self.window
+    }
+
+    fn decode(&mut self, input: &[u8], buffer: &mut [u8], filled: usize) -> Step {
         let mut input = InBuffer::around(&input[..input.len().min(self.wanted)]);
-        let mut output = OutBuffer::around(buffer);
+        let mut output = OutBuffer::around(&mut buffer[filled..]);
         let result = self.decoder.decompress_stream(&mut output, &mut input);
         self.wanted = result.unwrap_or(0);
         Step {
             consumed: input.pos(),
-            output: 0..output.pos(),
-            frame_ended: result.map(|wanted| wanted == 0).map_err(describe),
+            written: output.pos(),
+            is_done: result.map(|wanted| wanted == 0).map_err(describe),
         }
     }
 }

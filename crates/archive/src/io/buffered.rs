@@ -6,6 +6,9 @@ use std::ops::{Deref, DerefMut, Range};
 
 use super::{CHUNK_LEN, read_buffered, read_some};
 
+/// Chunks that one thread fills and another drops must not pile up there.
+const MAX_SPARE: usize = 16;
+
 thread_local! {
     static SPARE: RefCell<Vec<Box<[u8]>>> = const { RefCell::new(Vec::new()) };
 }
@@ -21,7 +24,11 @@ impl Chunk {
 
 impl Drop for Chunk {
     fn drop(&mut self) {
-        SPARE.with_borrow_mut(|spare| spare.push(std::mem::take(&mut self.0)));
+        SPARE.with_borrow_mut(|spare| {
+            if spare.len() < MAX_SPARE {
+                spare.push(std::mem::take(&mut self.0));
+            }
+        });
     }
 }
 
@@ -67,6 +74,9 @@ impl<R: Read> BufRead for Buffered<R> {
 
 impl<R: Read> Read for Buffered<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        read_buffered(self, buffer)
+        match self.unread.is_empty() && buffer.len() >= CHUNK_LEN {
+            true => self.inner.read(buffer),
+            false => read_buffered(self, buffer),
+        }
     }
 }

@@ -12,7 +12,7 @@ pub(crate) use peek::Peek;
 pub(crate) const CHUNK_LEN: usize = 256 << 10;
 
 /// One `read`, repeated if a signal interrupts it.
-fn read_some(reader: &mut dyn Read, buffer: &mut [u8]) -> io::Result<usize> {
+pub(crate) fn read_some(reader: &mut dyn Read, buffer: &mut [u8]) -> io::Result<usize> {
     loop {
         match reader.read(buffer) {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}

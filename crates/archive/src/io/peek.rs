@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Read};
 
 use super::read_buffered;
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 /// A stream that can show its next bytes in one piece, and that stays failed once it has failed,
 /// so that no reader above it can swallow the error.
@@ -12,12 +12,38 @@ pub(crate) struct Peek<'a> {
     /// Bytes taken from `inner` to join them up. Those before `start` have been consumed.
     held: Vec<u8>,
     start: usize,
+    position: u64,
     failure: Option<Error>,
 }
 
 impl<'a> Peek<'a> {
     pub(crate) fn new(inner: &'a mut dyn BufRead) -> Self {
-        Self { inner, held: Vec::new(), start: 0, failure: None }
+        Self::starting_at(0, inner)
+    }
+
+    /// For an `inner` that is `position` bytes into its stream.
+    pub(crate) fn starting_at(position: u64, inner: &'a mut dyn BufRead) -> Self {
+        Self { inner, held: Vec::new(), start: 0, position, failure: None }
+    }
+
+    /// How many bytes of the stream have been consumed.
+    pub(crate) fn position(&self) -> u64 {
+        self.position
+    }
+
+    /// The failure to read, if that is what made the stream seem to end early. Otherwise `error`.
+    pub(crate) fn cause_of(&self, error: Error) -> Error {
+        match (error.kind(), &self.failure) {
+            (ErrorKind::EndsEarly, Some(failure)) => failure.clone(),
+            _ => error,
+        }
+    }
+
+    /// Consumes the next `N` bytes.
+    pub(crate) fn array<const N: usize>(&mut self) -> Result<[u8; N], ErrorKind> {
+        let bytes = *self.peek(N).first_chunk().ok_or(ErrorKind::EndsEarly)?;
+        self.consume(N);
+        Ok(bytes)
     }
 
     /// The next `len` bytes, or all that come before the end or an error. The error is kept for
@@ -54,6 +80,7 @@ impl BufRead for Peek<'_> {
     }
 
     fn consume(&mut self, len: usize) {
+        self.position += len as u64;
         if self.start < self.held.len() {
             self.start += len;
         } else {

@@ -4,7 +4,7 @@
 //! reported as one and does not pass as a few bytes of text.
 
 use super::{Codec, Format, Head};
-use crate::{codec, tar};
+use crate::{codec, tar, zip};
 
 pub(super) fn recognise(head: Head<'_>) -> Option<Format> {
     // A tar starts with the name of a file, which may look like any magic number.
@@ -22,9 +22,12 @@ fn compression(head: Head<'_>) -> Option<Codec> {
     let allows = |at, test: fn(u8) -> bool| head.byte(at).is_none_or(test);
     if codec::is_skippable_frame(head.0) {
         // Its magic number is ASCII. A length under 16 MiB is not.
-        let next = head.le32(4).and_then(|len| head.0.get(len.saturating_add(8)..));
-        let is_lz4 = next.is_some_and(|next| Codec::Lz4.has_magic(next));
-        let codec = if is_lz4 { Codec::Lz4 } else { Codec::Zstd };
+        let mut rest = head.0;
+        while codec::is_skippable_frame(rest) {
+            let after = Head(rest).le32(4).and_then(|len| rest.get(len.saturating_add(8)..));
+            rest = after.unwrap_or_default();
+        }
+        let codec = if Codec::Lz4.has_magic(rest) { Codec::Lz4 } else { Codec::Zstd };
         return allows(7, |byte| byte == 0).then_some(codec);
     }
     let codecs = [Codec::Gzip, Codec::Zstd, Codec::Xz, Codec::Bzip2, Codec::Lz4];
@@ -56,8 +59,16 @@ fn is_zip(head: Head<'_>) -> bool {
     let is_member = head.byte(5).is_none_or(|byte| byte == 0) || head.has(9, b"\0");
     head.has(0, b"PK\x03\x04") && is_member
         || head.0 == b"PK\x03"
+        || zip::follows_short_launcher(head.0)
         || head.has_any(0, &[b"PK\x07\x08PK\x03\x04", b"PK00PK\x03\x04"])
         || head.has_any(0, &[b"PK\x05\x06\0\0\0\0\0\0\0\0", b"PK\x06\x06\x2C\0\0\0\0\0\0\0"])
+}
+
+/// After the properties come a window of 2^n or 3 * 2^n bytes, a size, and a zero.
+fn is_lzma(head: Head<'_>) -> bool {
+    let is_window = |len: usize| len >= 4096 && len >> len.trailing_zeros() <= 3;
+    head.has(5, b"\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\0")
+        || head.le32(1).is_some_and(is_window) && head.has(10, b"\0\0\0\0")
 }
 
 fn unsupported(head: Head<'_>) -> Option<&'static str> {
@@ -72,7 +83,7 @@ fn unsupported(head: Head<'_>) -> Option<&'static str> {
         [0xED, 0xAB, 0xEE, 0xDB, 3 | 4, 0, ..] => "rpm package",
         [b'h', b's', b'q', b's', ..] if head.has(28, b"\x04\0\0\0") => "SquashFS image",
         [b'L', b'Z', b'I', b'P', 1, _, 0, ..] => "lzip stream",
-        [0x5D, 0, 0, ..] if head.has(5, b"\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\0") => "lzma stream",
+        [0x5D, 0, ..] if is_lzma(head) => "lzma stream",
         [0x1F, 0x9D, 0x89..=0x90, ..] => "compress (.Z) stream",
         [0x89, ..] if head.has(1, b"LZO\0\r\n\x1A\n") => "lzop stream",
         [0xFF, ..] if head.has(1, b"\x06\0\0sNaPpY") => "Snappy stream",

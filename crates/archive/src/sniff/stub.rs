@@ -54,6 +54,14 @@ pub(crate) fn is_archive_name(name: &[u8]) -> bool {
     format_named(name).is_some()
 }
 
+/// Whether `name` is that of a tar, compressed or not.
+pub(crate) fn is_tar_name(name: &[u8]) -> bool {
+    let mut suffixes = name.rsplitn(3, |&byte| byte == b'.');
+    let (Some(last), Some(before)) = (suffixes.next(), suffixes.next()) else { return false };
+    let is_long = suffixes.next().is_some() && before.eq_ignore_ascii_case(b"tar");
+    (is_long || matches!(last, [b't' | b'T', ..])) && is_archive_name(name)
+}
+
 fn format_named(name: &[u8]) -> Option<Format> {
     let ends_name = |suffix: &&str| {
         let start = name.len().saturating_sub(suffix.len());

@@ -3,6 +3,7 @@
 //! The `tar` crate decodes the fields of a header. Its own iterator takes a cut archive for a
 //! whole one, stops at the first end marker, and reads names of any length into memory.
 
+mod end;
 mod header;
 mod pax;
 mod sparse;
@@ -14,11 +15,15 @@ use tar::Header;
 use crate::io::{drain, read_at_least, read_buffered, skip};
 use crate::limits::Context;
 use crate::{Error, ErrorKind, Format, Limit};
+pub(crate) use end::starts_with_end_marker;
+use end::{Gap, Layout};
 pub(crate) use header::{is_cut_name, is_damaged_header, is_intact_header};
 use pax::Extensions;
 use sparse::Sparse;
 
 pub(crate) const BLOCK_LEN: usize = 512;
+
+const LEFTOVERS: &str = "leftover bytes after the end of a tar archive";
 
 fn error(kind: ErrorKind) -> Error {
     kind.of(Format::Tar.name())
@@ -42,22 +47,34 @@ pub(crate) enum Entry<'a> {
     Unreadable(Error),
 }
 
+type Named<'a> = (Option<Vec<u8>>, Entry<'a>);
+
 pub(crate) struct Tar<'a> {
     data: Data<'a>,
+    layout: Layout,
     context: Context<'a>,
 }
 
 impl<'a> Tar<'a> {
-    pub(crate) fn new(input: &'a mut dyn BufRead, context: Context<'a>) -> Self {
-        Self { data: Data { input, left: 0, padding: 0 }, context }
+    /// If `input` `has_checksum`, that vouches for its end, and it needs no end marker.
+    pub(crate) fn new(
+        input: &'a mut dyn BufRead,
+        has_checksum: bool,
+        context: Context<'a>,
+    ) -> Self {
+        let data = Data { input, left: 0, padding: 0, blocks: 0 };
+        Self { data, layout: Layout::new(has_checksum), context }
     }
 
-    /// The next member and its name.
-    pub(crate) fn next(&mut self) -> Result<Option<(Vec<u8>, Entry<'_>)>, Error> {
+    /// The next member and its name. Leftovers have none.
+    pub(crate) fn next(&mut self) -> Result<Option<Named<'_>>, Error> {
         loop {
-            let Some((header, mut extensions)) = self.next_member_header()? else {
-                return Ok(None);
-            };
+            let (mut header, mut extensions) = (Header::new_old(), Extensions::default());
+            match self.next_member_header(&mut header, &mut extensions)? {
+                Gap::Header => {}
+                Gap::Leftovers => return Ok(Some((None, Entry::Special(LEFTOVERS)))),
+                Gap::End => return Ok(None),
+            }
             let kind = header.entry_type().as_byte();
             // GNU's volume label has no data, and leaves its size blank.
             if kind == b'V' {
@@ -86,7 +103,7 @@ impl<'a> Tar<'a> {
                 }
                 _ => self.file(&header, extensions, size)?,
             };
-            return Ok(Some((name, entry)));
+            return Ok(Some((Some(name), entry)));
         }
     }
 
@@ -113,14 +130,23 @@ impl<'a> Tar<'a> {
         })
     }
 
-    /// The header of the next member, with what the headers before it say about that member.
-    fn next_member_header(&mut self) -> Result<Option<(Header, Extensions)>, Error> {
-        let mut extensions = Extensions::default();
+    /// Reads the header of the next member, and what the headers before it say about that member.
+    fn next_member_header(
+        &mut self,
+        header: &mut Header,
+        extensions: &mut Extensions,
+    ) -> Result<Gap, Error> {
         let mut member_promised = false;
-        while let Some(header) = self.next_header()? {
+        loop {
+            self.data.finish()?;
+            match self.layout.next(&mut self.data, header)? {
+                Gap::Header => {}
+                _ if member_promised => return Err(error(ErrorKind::EndsEarly)),
+                end => return Ok(end),
+            }
             let kind = header.entry_type().as_byte();
             if !matches!(kind, b'x' | b'X' | b'g' | b'L' | b'K') {
-                return Ok(Some((header, extensions)));
+                return Ok(Gap::Header);
             }
             let size = header.entry_size().map_err(bad_header)?;
             admit_metadata(size, self.context)?;
@@ -134,31 +160,6 @@ impl<'a> Tar<'a> {
             }
             member_promised |= kind != b'g';
         }
-        if member_promised { Err(error(ErrorKind::EndsEarly)) } else { Ok(None) }
-    }
-
-    /// Skips what is left of a member, and any end marker. `None` if the input ends after one.
-    fn next_header(&mut self) -> Result<Option<Header>, Error> {
-        self.data.finish()?;
-        let mut zeros = 0;
-        loop {
-            let mut header = Header::new_old();
-            let block = header.as_mut_bytes();
-            let len = self.data.read_block(block)?;
-            let after_marker = zeros >= 2 * BLOCK_LEN as u64;
-            let block = &block[..len];
-            if is_intact_header(block) {
-                return Ok(Some(header));
-            }
-            let is_zero = block.iter().fold(0, |bits, byte| bits | byte) == 0;
-            match (len == BLOCK_LEN, is_zero, after_marker) {
-                (true, true, _) => zeros += len as u64,
-                (false, true, true) => return Ok(None),
-                (_, false, true) => return Err(error(ErrorKind::TrailingBytes)),
-                (true, false, false) => return Err(bad_header(())),
-                (false, _, false) => return Err(error(ErrorKind::EndsEarly)),
-            }
-        }
     }
 }
 
@@ -167,11 +168,14 @@ struct Data<'a> {
     input: &'a mut dyn BufRead,
     left: u64,
     padding: u64,
+    /// How many blocks of the input have been read or begun.
+    blocks: u64,
 }
 
 impl Data<'_> {
     fn begin(&mut self, size: u64) {
         self.left = size;
+        self.blocks += size.div_ceil(BLOCK_LEN as u64);
         self.padding = size.wrapping_neg() % BLOCK_LEN as u64;
     }
 
@@ -183,6 +187,7 @@ impl Data<'_> {
 
     /// Reads a block from between members. It is short only at the end of the input.
     fn read_block(&mut self, block: &mut [u8; BLOCK_LEN]) -> io::Result<usize> {
+        self.blocks += 1;
         Ok(read_at_least(self.input, block, BLOCK_LEN)?.len())
     }
 }

@@ -61,7 +61,7 @@ impl Member<'_> {
 
         let mut stored = Buffered::new(stored.reader());
         let mut with_header;
-        let bare = Frames::new(SUBJECT, None);
+        let bare = Frames::bare(SUBJECT);
         let mut data: Box<dyn BufRead> = match entry.method {
             Method::STORE => Box::new(&mut stored),
             // Some writers give an empty file a method but no stream.
@@ -70,12 +70,13 @@ impl Member<'_> {
             Method::DEFLATE64 => Decompressed::boxed(Deflate64::new(), bare, &mut stored, context),
             Method::LZMA => {
                 with_header = io::Cursor::new(self.lzma_header(&mut stored)?).chain(&mut stored);
-                Decompressed::boxed(Lzma::legacy(context), bare, &mut with_header, context)
+                let decoder = Lzma::legacy().map_err(|kind| kind.of(SUBJECT))?;
+                Decompressed::boxed(decoder, bare, &mut with_header, context)
             }
-            Method::BZIP2 => codec::decompress(Codec::Bzip2, &mut stored, context),
-            Method::XZ => codec::decompress(Codec::Xz, &mut stored, context),
+            Method::BZIP2 => codec::decompress(Frames::of(Codec::Bzip2), &mut stored, context),
+            Method::XZ => codec::decompress(Frames::of(Codec::Xz), &mut stored, context),
             Method::ZSTD | Method::ZSTD_DEPRECATED => {
-                codec::decompress(Codec::Zstd, &mut stored, context)
+                codec::decompress(Frames::of(Codec::Zstd), &mut stored, context)
             }
             Method::PPMD => return Err(unsupported("PPMd compression").into()),
             _ => return Err(unsupported("a rare compression method").into()),

@@ -3,26 +3,32 @@
 //! Readers of zip show what the directory lists and ignore the rest. That hides a whole archive
 //! when two are joined, and passes a cut archive whose last member is a zip itself.
 
+mod launcher;
 mod member;
 mod storage;
 
-use std::io;
+use std::io::{self, BufRead};
 use std::ops::Range;
 
 use rawzip::{RangeReader, ReaderAt, ZipArchive, ZipFileHeaderRecord, ZipLocator};
 
-use crate::io::{Buffered, Chunk, skip_zeros};
+use crate::io::{Buffered, Chunk, Peek, skip_zeros};
 use crate::{Error, ErrorKind, Format};
+pub(crate) use launcher::{ends, follows_short_launcher, is_launcher};
 use member::Member;
 pub(crate) use storage::Storage;
 
 const SUBJECT: &str = Format::Zip.name();
+
+const LOCAL_MAGIC: &[u8] = b"PK\x03\x04";
+const LOCAL_HEADER_LEN: usize = 30;
 
 pub(crate) struct Zip {
     archive: ZipArchive<Storage>,
     /// In the order of their data. A name may come more than once.
     entries: Vec<Entry>,
     flaw: Option<Error>,
+    has_launcher: bool,
 }
 
 /// What the directory says of a member.
@@ -70,7 +76,8 @@ impl Zip {
         }
         entries.sort_by_key(|entry| entry.offset);
 
-        let mut zip = Self { archive, entries, flaw: None };
+        let mut zip = Self { archive, entries, flaw: None, has_launcher: false };
+        zip.has_launcher = launcher::fills(zip.archive.get_ref(), zip.offset_of(0))?;
         zip.flaw = zip.check_ends().err();
         Ok(zip)
     }
@@ -87,6 +94,11 @@ impl Zip {
     /// What is wrong with the archive outside its members, which can still be read.
     pub(crate) fn flaw(&self) -> Option<&Error> {
         self.flaw.as_ref()
+    }
+
+    /// Whether a program or script comes before the first member.
+    pub(crate) fn has_launcher(&self) -> bool {
+        self.has_launcher
     }
 
     pub(crate) fn member(&self, index: usize) -> Member<'_> {
@@ -112,11 +124,13 @@ impl Zip {
     }
 
     fn check_ends(&self) -> Result<(), Error> {
-        const SPANNING_MARKER_LEN: u64 = 4;
+        let mut start = [0; 4];
+        self.archive.get_ref().read_at(&mut start, 0)?;
+        let marker_len = if matches!(&start, b"PK\x07\x08" | b"PK00") { 4 } else { 0 };
         let (end, len) = (self.archive.end_offset(), self.archive.get_ref().len);
         if end > len {
             Err(ErrorKind::EndsEarly.of(SUBJECT))
-        } else if !self.is_padding(SPANNING_MARKER_LEN..self.offset_of(0))? {
+        } else if !self.has_launcher && !self.is_padding(marker_len..self.offset_of(0))? {
             Err(ErrorKind::Corrupt("it starts with data that its directory does not list")
                 .of(SUBJECT))
         } else if !self.is_padding(end..len)? {
@@ -126,7 +140,7 @@ impl Zip {
         }
     }
 
-    /// Whether `gap` holds only zeros, or the signatures that Android puts before the directory.
+    /// Whether `gap` holds only zeros and Android's fillers, or its signatures before the directory.
     fn is_padding(&self, gap: Range<u64>) -> io::Result<bool> {
         const SIGNATURES_END: &[u8; 16] = b"APK Sig Block 42";
         if gap.is_empty() {
@@ -135,9 +149,27 @@ impl Zip {
         let storage = self.archive.get_ref();
         let mut end = [0; SIGNATURES_END.len()];
         storage.read_at(&mut end, gap.end.saturating_sub(SIGNATURES_END.len() as u64))?;
-        Ok(&end == SIGNATURES_END
-            || skip_zeros(&mut Buffered::new(RangeReader::new(storage, gap)))?)
+        if &end == SIGNATURES_END {
+            return Ok(true);
+        }
+        let mut gap = Buffered::new(RangeReader::new(storage, gap));
+        let mut gap = Peek::new(&mut gap);
+        while !skip_zeros(&mut gap)? {
+            if !is_filler(gap.peek(LOCAL_HEADER_LEN)) {
+                return Ok(false);
+            }
+            gap.consume(LOCAL_HEADER_LEN);
+        }
+        Ok(true)
     }
+}
+
+/// Whether `header` is that of a member with no name and no data, as Gradle puts before padding.
+fn is_filler(header: &[u8]) -> bool {
+    const SIZES_AND_NAME_LEN: Range<usize> = 18..28;
+    header.len() == LOCAL_HEADER_LEN
+        && header.starts_with(LOCAL_MAGIC)
+        && header[SIZES_AND_NAME_LEN] == [0; 10]
 }
 
 /// Whether a zip64 has only its end records. rawzip would read the first as part of the directory.

@@ -5,7 +5,7 @@ use std::io::{self, BufRead};
 use rawzip::ReaderAt;
 use utf8scan_parallel::Positioned;
 
-use crate::Spool;
+use crate::{Error, Spool};
 
 /// A positioned input as rawzip reads it.
 pub(crate) struct Storage {
@@ -27,6 +27,7 @@ impl ReaderAt for Storage {
     fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
         // A damaged offset can be past what the system accepts.
         let len = self.len.saturating_sub(offset).min(buffer.len() as u64);
-        self.bytes.fill_at(&mut buffer[..len as usize], offset)
+        // As our own error, a file that shrank is not taken for a zip that ends early.
+        self.bytes.fill_at(&mut buffer[..len as usize], offset).map_err(|e| Error::from(e).into())
     }
 }

@@ -1,7 +1,10 @@
+use std::io::Read;
+
 use lz4_flex::frame::FrameInfo;
 use utf8scan_archive::{ErrorKind, Opener};
 
 use crate::build::*;
+use crate::pieces::{bzip2_blocks, xz_blocks, xz_sized_blocks};
 use crate::scan::*;
 
 #[test]
@@ -90,7 +93,13 @@ fn skippable_frames_are_skipped_anywhere() {
         assert_eq!(scan(&stream), [text("", "ab")]);
         assert_eq!(failures(&scan(&stream[..stream.len() - 1])).len(), 1);
     }
-    assert_eq!(scan(&[skippable_frame(&[1; 9000]), zstd(b"a")].concat()), [text("", "a")]);
+    for compress in [zstd, lz4] {
+        for len in [10, 9000] {
+            let stream = [skippable_frame(b""), skippable_frame(&vec![1; len]), compress(b"a")];
+            assert_eq!(scan(&stream.concat()), [text("", "a")]);
+        }
+    }
+    assert_eq!(scan(&skippable_frame(b"only this")), [text("", "")]);
 }
 
 #[test]
@@ -145,4 +154,79 @@ fn decompress_peels_compression_and_refuses_containers() {
     for container in [tar(&[("a", b"a")]), gzip(&tar(&[("a", b"a")])), zip(&[("a", b"a")])] {
         assert!(matches!(decompress(&container).unwrap_err().kind(), ErrorKind::Container));
     }
+}
+
+#[test]
+fn xz_and_bzip2_are_sound_exactly_when_their_own_libraries_say_so() {
+    type Library = fn(&[u8], &mut Vec<u8>) -> std::io::Result<usize>;
+    let liblzma: Library = |bytes, text| liblzma::read::XzDecoder::new(bytes).read_to_end(text);
+    let libbz2: Library = |bytes, text| ::bzip2::read::BzDecoder::new(bytes).read_to_end(text);
+    let bytes = prose(300);
+    let pieces = Vec::from_iter(bytes.chunks(130));
+    let streams = [
+        (xz_blocks(&pieces), liblzma),
+        (xz_sized_blocks(&pieces), liblzma),
+        (bzip2_blocks(&pieces), libbz2),
+    ];
+    for (mut stream, library) in streams {
+        assert_eq!(scan(&stream), [text("", &bytes)]);
+        for (at, bit) in (16..stream.len()).flat_map(|at| (0..8).map(move |bit| (at, bit))) {
+            stream[at] ^= 1 << bit;
+            let (seen, mut theirs) = (visit(archive_of(&Opener::default(), &stream)), Vec::new());
+            match library(&stream, &mut theirs) {
+                Ok(_) => assert_eq!(seen, [text("", theirs)], "byte {at}, bit {bit}"),
+                Err(_) => assert_eq!(failures(&seen).len(), 1, "byte {at}, bit {bit}"),
+            }
+            stream[at] ^= 1 << bit;
+        }
+    }
+}
+
+#[test]
+fn xz_filters_and_checks_of_every_kind_are_read() {
+    use liblzma::stream::{Check, Filters, LzmaOptions, Stream};
+    let mut rng = fastrand::Rng::with_seed(3);
+    let noise = std::iter::repeat_with(|| rng.u8(..)).take(150_000);
+    let bytes = Vec::from_iter(prose(374_290).into_iter().chain(noise));
+    for check in [Check::None, Check::Crc32, Check::Crc64, Check::Sha256] {
+        let mut filters = Filters::new();
+        filters.x86().lzma2(&LzmaOptions::new_preset(0).unwrap());
+        let (encoder, mut stream) =
+            (Stream::new_stream_encoder(&filters, check).unwrap(), Vec::new());
+        liblzma::read::XzEncoder::new_stream(&bytes[..], encoder).read_to_end(&mut stream).unwrap();
+        assert!(scan(&stream) == [text("", &bytes)]);
+    }
+}
+
+#[test]
+fn randomised_bzip2_blocks_are_read() {
+    let randomised = |bytes: &[u8]| {
+        let mut stream = bzip2(bytes);
+        stream[14] |= 0x80;
+        stream
+    };
+    // Randomising changes none of the first 600 bytes.
+    assert_eq!(scan(&randomised(&prose(300))), [text("", prose(300))]);
+    let seen = scan(&randomised(&prose(5000)));
+    assert!(matches!(&seen[..], [Seen::Text(_, bytes), Seen::Failed(..)] if *bytes != prose(5000)));
+}
+
+#[test]
+fn bzip2_blocks_full_of_runs_are_read_from_any_bit() {
+    let runs = vec![b'a'; 2_500_000];
+    for len in 1..=12 {
+        let pieces = [&prose(len)[..], &runs, b"end"];
+        assert!(scan(&bzip2_blocks(&pieces)) == [text("", pieces.concat())]);
+    }
+}
+
+#[test]
+fn lzma_files_are_refused_with_or_without_a_size() {
+    let refusal = "the lzma stream cannot be opened: that format is not supported";
+    for (window, size) in [(1u32 << 23, u64::MAX), (1 << 23, 5), (3 << 12, 70_000)] {
+        let file = [&[0x5D][..], &window.to_le_bytes(), &size.to_le_bytes(), b"\0data"].concat();
+        assert_eq!(scan(&file), [failed("", refusal)]);
+    }
+    let utf32 = Vec::from_iter("] list".chars().flat_map(|c| u32::from(c).to_le_bytes()));
+    assert_eq!(scan(&utf32), [Seen::NoArchive]);
 }

@@ -41,6 +41,10 @@ fn every_cut_is_a_failure() {
     for (name, bytes) in samples() {
         assert_eq!(failures(&scan(&bytes)), [], "{name}");
         for len in if name == "tar" { TAR_FIELDS } else { LONGEST_MAGIC }..bytes.len() {
+            // One block of zeros is an end marker too.
+            if name == "tar" && len == bytes.len() - 512 {
+                continue;
+            }
             let failures = failures(&scan_pipe(&opener, &bytes[..len]));
             assert!(!failures.is_empty(), "{name} cut to {len} bytes");
         }
@@ -63,7 +67,8 @@ fn a_changed_byte_is_a_failure_or_changes_no_content() {
                     at < 16 && name != "tar"
                 } else if name == "tar" {
                     // Its data has no checksum, so a change there is shown as it is.
-                    !failures(&seen).is_empty() || seen.len() == intact.len()
+                    let texts = seen.iter().filter(|seen| matches!(seen, Seen::Text(..)));
+                    !failures(&seen).is_empty() || texts.count() == intact.len()
                 } else {
                     !failures(&seen).is_empty() || contents(&seen) == contents(&intact)
                 };
@@ -88,6 +93,6 @@ fn hostile_tar_headers_end_in_a_report() {
         header.set_size(rng.u64(1..) >> rng.u32(..64) | 1);
         header.set_cksum();
         block.copy_from_slice(header.as_bytes());
-        assert!(!scan_pipe(&opener, &bytes).is_empty() || header.size().unwrap() < 2048);
+        assert!(!scan_pipe(&opener, &bytes).is_empty() || header.size().unwrap() <= 2048);
     }
 }

@@ -90,9 +90,9 @@ fn expansion_adds_up_over_members_in_their_order() {
 }
 
 #[test]
-fn countless_empty_frames_count_as_expansion() {
+fn countless_tiny_frames_count_as_expansion() {
     for (name, compress) in [("bzip2", bzip2 as Compress), ("lz4", lz4)] {
-        let frames = compress(b"").repeat(20_000);
+        let frames = compress(b"a").repeat(20_000);
         assert_eq!(failures_unread(Limits::default(), &frames), []);
         let refusal =
             format!("the {name} stream is past the expansion limit of 10000 times the input");

@@ -5,6 +5,8 @@ mod compression;
 mod faults;
 mod limits;
 mod open;
+mod parallel;
+mod pieces;
 mod scan;
 mod sniff;
 mod tar;

@@ -1,12 +1,14 @@
 use std::ops::ControlFlow;
 
-use utf8scan_archive::Opener;
+use utf8scan_archive::{Opened, Opener};
 use utf8scan_parallel::ordered::Turn;
 
 use crate::build::*;
 use crate::scan::*;
 
 const ENDS_EARLY: &str = "the tar archive ends early";
+const NO_MARKER: &str =
+    "the tar archive ends early, without its end marker: it may be cut, or written so";
 
 fn scan_members(members: &[Vec<u8>]) -> Vec<Seen> {
     scan(&[&members.concat(), TAR_END].concat())
@@ -73,12 +75,83 @@ fn a_header_from_before_ustar_is_recognised() {
 }
 
 #[test]
-fn the_end_marker_is_required() {
+fn a_tar_ends_with_zeros_or_where_a_checksum_holds() {
     let archive = tar(&[("a", b"1"), ("b", b"2")]);
-    assert_eq!(scan(&archive[..1024]), [text("a", "1"), failed("", ENDS_EARLY)]);
-    assert_eq!(failures(&scan(&archive[..2048 + 512])), [failed("", ENDS_EARLY)]);
-    assert_eq!(failures(&scan(&gzip(&archive[..2048]))), [failed("", ENDS_EARLY)]);
+    let both = [text("a", "1"), text("b", "2")];
+    assert_eq!(scan(&archive[..1024]), [text("a", "1"), failed("", NO_MARKER)]);
+    assert_eq!(scan(&archive[..2048 + 512]), both);
+    for (name, compress) in CODECS {
+        assert_eq!(scan(&compress(&archive[..2048])), both, "{name}");
+        assert_eq!(failures(&scan(&compress(&archive[..2047]))), [failed("", ENDS_EARLY)]);
+    }
+    assert_eq!(failures(&scan(&zstd_with_window(20, &archive[..2048]))), [failed("", NO_MARKER)]);
+    let nested = gzip(&tar(&[("inner", &archive[..2048])]));
+    assert_eq!(failures(&scan(&nested)), [failed("inner", NO_MARKER)]);
     assert_eq!(scan_members(&[pax(&[("path", "lost")])]), [failed("", ENDS_EARLY)]);
+    assert_eq!(scan(&gzip(&pax(&[("path", "lost")]))), [failed("", ENDS_EARLY)]);
+}
+
+#[test]
+fn leftovers_in_the_last_record_are_skipped() {
+    let leftovers = || skipped("", "leftover bytes after the end of a tar archive");
+    let member = tar_member(b'0', "a", b"1");
+    let record = [&member[..], TAR_END, &[0; 512], &prose(10_240 - 2560)].concat();
+    assert_eq!(scan(&record), [text("a", "1"), leftovers()]);
+    assert_eq!(
+        scan(&[member, vec![0; 512], in_blocks(b"\n")].concat()),
+        [text("a", "1"), leftovers()]
+    );
+    let joined = [tar(&[("b", b"2")]), record.clone(), record.clone()].concat();
+    assert_eq!(
+        scan(&joined),
+        [text("b", "2"), text("a", "1"), leftovers(), text("a", "1"), leftovers()]
+    );
+
+    // A writer that does not clear its buffer leaves the members of the record before.
+    let files = Vec::from_iter((0..11).map(|_| ("a", &b"1"[..])));
+    let mut archive = tar(&files);
+    archive.extend_from_within(archive.len() - 10_240..10_240);
+    let seen = scan(&archive);
+    assert_eq!((seen.len(), seen.last()), (12, Some(&leftovers())));
+}
+
+#[test]
+fn leftovers_hide_no_archive_and_no_member() {
+    let first = tar(&[("a", b"1")]);
+    let mut damaged = tar(&[("b", b"2")]);
+    damaged[0] ^= 1;
+    let hidden = [prose(512), tar(&[("b", b"2")])].concat();
+    for tail in [prose(10_240), in_blocks(&gzip(b"text")), damaged, hidden] {
+        let failure = failed("", "the tar archive has trailing bytes after its end");
+        assert_eq!(failures(&scan(&[&first[..], &tail].concat())), [failure]);
+    }
+    for len in [1, 600, 7500, 20_000] {
+        let mut wiped = tar(&[("a", b"1"), ("b", &prose(len))]);
+        wiped[1024..1536].fill(0);
+        let failure = failed("", "the tar archive is corrupt: a header is damaged");
+        assert_eq!(scan(&wiped), [text("a", "1"), failure], "{len}");
+    }
+}
+
+#[test]
+fn an_empty_tar_has_no_text_but_other_zeros_are_text() {
+    let open = |name: &str, bytes: &[u8]| match Opener::default()
+        .open(name.as_bytes(), positioned(bytes))
+    {
+        Ok(Opened::Archive(archive)) => visit(archive),
+        Ok(_) => vec![Seen::NoArchive],
+        Err(error) => vec![failed("", &error.to_string())],
+    };
+    let zeros = [0; 10_240];
+    assert_eq!(open("a.tar", &zeros), [text("", "")]);
+    for name in ["a.tgz", "A.TAR.GZ"] {
+        assert_eq!(open(name, &gzip(&zeros)), [text("", "")]);
+        assert_eq!(scan(&zip(&[(name, &gzip(&zeros))])), [text(name, "")]);
+        assert_eq!(failures(&open(name, &zeros)).len(), 1);
+        assert_eq!(failures(&open(name, &gzip(&[&zeros[..], b"text"].concat()))).len(), 1);
+    }
+    assert_eq!(open("tar.gz", &gzip(&zeros)), [text("", zeros)]);
+    assert_eq!(open("a.txt", &zeros), [Seen::NoArchive]);
 }
 
 #[test]
@@ -96,7 +169,7 @@ fn joined_archives_are_all_read() {
     let joined = [tar(&[("a", b"1")]), vec![0; 8192], tar(&[("b", b"2")])].concat();
     assert_eq!(scan(&joined), [text("a", "1"), text("b", "2")]);
     let cut = &joined[..joined.len() - 1024];
-    assert_eq!(failures(&scan(cut)), [failed("", ENDS_EARLY)]);
+    assert_eq!(failures(&scan(cut)), [failed("", NO_MARKER)]);
 }
 
 #[test]

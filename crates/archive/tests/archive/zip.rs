@@ -1,7 +1,8 @@
 use std::io::Read;
 
 use liblzma::stream::{LzmaOptions, Stream};
-use utf8scan_archive::Opener;
+use utf8scan_archive::{Input, Opened, Opener};
+use utf8scan_parallel::Positioned;
 
 use crate::build::*;
 use crate::scan::*;
@@ -141,4 +142,51 @@ fn parts_on_many_threads_show_what_the_whole_does() {
     let seen: Vec<_> = threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect();
     assert!(seen.len() == 601 && seen[300] == text("inner!spooled", prose(600_000)));
     assert!(seen == visit(open()));
+}
+
+#[test]
+fn a_zip_after_a_launcher_is_opened() {
+    let archive = zip(&[("a", b"\xFF")]);
+    let expected = [skipped("", "launcher before a zip archive"), text("a", b"\xFF")];
+    for launcher in [&b"#!/usr/bin/env python3\n"[..], b"JM\x01\0"] {
+        let file = [launcher, &archive].concat();
+        assert_eq!(scan(&file), expected);
+        assert_eq!(scan(&file[..file.len() - 1]), [failed("", "the zip archive ends early")]);
+        assert_eq!(failures(&scan(&[&file[..], &archive].concat())), [failed("", UNLISTED_FIRST)]);
+    }
+    // These show only by their end.
+    let program = [&b"\x7FELF\x02\x01\x01"[..], &[0; 99], b"PK\x03\x04", &prose(600_000)].concat();
+    let script = [&b"#!/bin/sh\n"[..], &prose(9000)].concat();
+    for launcher in [program, script] {
+        let file = [&launcher[..], &archive].concat();
+        assert_eq!(visit(archive_of(&Opener::default(), &file)), expected);
+        let joined = visit(archive_of(&Opener::default(), &[&file[..], &archive].concat()));
+        assert_eq!(failures(&joined), [failed("", UNLISTED_FIRST)]);
+        assert_eq!(scan(&launcher), [Seen::NoArchive]);
+    }
+    assert_eq!(scan(&[&prose(100)[..], &archive].concat()), [Seen::NoArchive]);
+}
+
+#[test]
+fn nameless_empty_members_are_padding() {
+    let filler = |data: &[u8]| ZipMember { is_listed: false, ..ZipMember::stored("", data) };
+    let padded = || ZipMember { stored: Vec::new(), ..filler(b"") };
+    let members = [padded(), padded(), ZipMember::stored("a", b"1"), padded()];
+    assert_eq!(scan(&zip_of(&members, false)), [text("a", "1")]);
+
+    let header = [&b"PK\x03\x04"[..], &[0; 24], &500u16.to_le_bytes(), &[0; 500]].concat();
+    assert_eq!(scan(&[header, zip(&[("a", b"1")])].concat()), [text("a", "1")]);
+
+    let with_data = zip_of(&[filler(b"text"), ZipMember::stored("a", b"1")], false);
+    assert_eq!(failures(&scan(&with_data)), [failed("", UNLISTED_FIRST)]);
+}
+
+#[test]
+fn a_zip_that_shrinks_says_so() {
+    let archive = zip(&[("a", &prose(50_000))]);
+    let cut = Positioned::new(archive[..10_000].to_vec(), archive.len() as u64);
+    let Ok(Opened::Archive(archive)) = Opener::default().open(b"", Input::Positioned(cut)) else {
+        panic!()
+    };
+    assert_eq!(visit(archive), [failed("", "the file shrank while it was being read")]);
 }

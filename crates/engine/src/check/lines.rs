@@ -25,6 +25,12 @@ impl Lines {
         })
     }
 
+    /// Those of the same bytes, `distance` further on.
+    pub(super) fn moved(self, distance: u64) -> Self {
+        let last_start = if self.count > 0 { self.last_start + distance } else { 0 };
+        Self { last_start, end: self.end + distance, ..self }
+    }
+
     /// Adds the stretch that follows.
     #[inline]
     pub(super) fn extend(&mut self, next: Self) {

@@ -8,7 +8,7 @@ use std::{
 
 use utf8scan::Chunk;
 use utf8scan::parallel::{Positioned, ordered::Sink};
-use utf8scan_archive::Input;
+use utf8scan_archive::{Input, Previews};
 
 use super::{
     finding::Finding,
@@ -21,6 +21,9 @@ use super::{
 use crate::event::{Event, Summary, Verdict};
 use crate::input::{Name, Source, for_each_chunk, for_each_piece};
 use crate::run::{Outlet, Run};
+
+/// The start of a piece, which only the bytes before it can judge: more than a cut character.
+const SEAM: usize = 8;
 
 /// A sink for the events of a check.
 pub trait Findings: Sink<Event<Finding>> {}
@@ -35,6 +38,11 @@ impl Check {
         sink: &mut impl Sink<Event<Finding>>,
     ) -> Summary {
         let rules = Rules::of(self);
+        let lines_if_clean_after_seam = |piece: &[u8]| {
+            let rest = Chunk { is_last: false, ..Chunk::of(piece, SEAM..piece.len()) };
+            rules.accept(rest).then(|| Lines::of(piece, 0))
+        };
+        let previews = Previews::new(&lines_if_clean_after_seam);
         let check = |name: &Name, mut input: Input<'_>, outlet: &mut Outlet<'_, Finding>| {
             let mut judge = Judge::new(&rules, self.wanted, name, outlet);
             if !run.raw {
@@ -43,7 +51,9 @@ impl Check {
             let outcome = match input {
                 Input::Bytes(bytes) => Ok(whole(bytes, &mut judge)),
                 Input::Positioned(input) => positioned(&input, &mut judge),
-                Input::Stream(mut input) => stream(&mut input, self.read_to_end, &mut judge),
+                Input::Stream(mut input) => {
+                    stream(&mut input, &previews, self.read_to_end, &mut judge)
+                }
             };
             if let Ok(Continue(())) = outcome {
                 judge.finish();
@@ -55,7 +65,7 @@ impl Check {
             }
             outcome.map(drop)
         };
-        run.for_each_text(sources, check, sink)
+        run.for_each_text(sources, Some(&previews), check, sink)
     }
 }
 
@@ -125,11 +135,12 @@ pub fn locate_faults(
 /// With `read_to_end`, it reads on after the last wanted finding, to learn the length.
 fn stream(
     stream: &mut dyn BufRead,
+    previews: &Previews<'_, Lines>,
     read_to_end: bool,
     judge: &mut Judge<'_, impl Findings>,
 ) -> io::Result<ControlFlow<()>> {
     let mut recent = Recent::default();
-    match for_each_piece(stream, |piece| recent.judge(piece, judge)) {
+    match for_each_piece(stream, |piece| recent.judge(piece, previews.take(piece), judge)) {
         Ok(Continue(())) => Ok(judge.scan(recent.view(true), judge.len, true)),
         Ok(Break(())) => {
             if judge.sink.flush().is_continue() && read_to_end {
@@ -160,13 +171,22 @@ impl Recent {
         View { bytes: &self.bytes, start: self.start, is_final }
     }
 
-    fn judge(&mut self, piece: &[u8], judge: &mut Judge<'_, impl Findings>) -> ControlFlow<()> {
+    /// `preview` has the lines of a piece that is known to be clean after its seam.
+    fn judge(
+        &mut self,
+        piece: &[u8],
+        preview: Option<Lines>,
+        judge: &mut Judge<'_, impl Findings>,
+    ) -> ControlFlow<()> {
         let offset = judge.len;
         judge.len += piece.len() as u64;
+        let unknown = if preview.is_some() { &piece[..SEAM] } else { piece };
         if judge.judged == offset
-            && judge.rules.accept(self.view(false).chunk(offset, piece, false))
+            && judge.rules.accept(self.view(false).chunk(offset, unknown, false))
         {
-            judge.skip(Lines::of(piece, offset));
+            judge.skip(
+                preview.map_or_else(|| Lines::of(piece, offset), |lines| lines.moved(offset)),
+            );
             self.append(piece, judge.judged);
             // Most members of an archive come in one piece, and need not be handed on one by one.
             return if offset == 0 { Continue(()) } else { judge.sink.flush() };

@@ -96,6 +96,12 @@ impl<J, T> Queue<'_, J, T> {
         }
     }
 
+    /// Takes back the oldest job, if no thread has started it.
+    pub fn withdraw(&mut self) -> Option<J> {
+        let mut state = self.shared.lock();
+        if state.results.is_empty() { state.waiting.pop_front() } else { None }
+    }
+
     /// How many jobs have been pushed and not popped.
     pub fn len(&self) -> usize {
         let state = self.shared.lock();
