@@ -28,6 +28,8 @@ pub enum Kind {
     Compressed(Codec),
     /// A frame for every 10 kB of the length, each with one short line.
     Frames(Codec),
+    /// One file of pieces that can be decoded side by side.
+    Pieces(Layout),
     Tar,
     Zip,
     Archives,
@@ -40,6 +42,16 @@ pub enum Codec {
     Xz,
     Bzip2,
     Lz4,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layout {
+    Bzip2,
+    Bgzf,
+    /// A gzip member for each record, as in a WARC file.
+    Records,
+    Xz,
+    Pzstd,
 }
 
 impl Kind {
@@ -62,6 +74,11 @@ impl Kind {
             Self::LegacyTree(legacy) => format!("Tree of {} files", legacy.label()),
             Self::Compressed(codec) => format!("One {} file", codec.tool()),
             Self::Frames(codec) => format!("Tiny {} frames", codec.tool()),
+            Self::Pieces(Layout::Bzip2) => "bzip2 blocks".into(),
+            Self::Pieces(Layout::Bgzf) => "BGZF".into(),
+            Self::Pieces(Layout::Records) => "gzip records".into(),
+            Self::Pieces(Layout::Xz) => "xz blocks".into(),
+            Self::Pieces(Layout::Pzstd) => "zstd frames".into(),
             Self::Tar => "Tar of small files".into(),
             Self::Zip => "Zip of many members".into(),
             Self::Archives => "Many gzip files".into(),
@@ -72,8 +89,11 @@ impl Kind {
 impl Input {
     pub fn file_name(self) -> String {
         let name = self.kind.describe().to_lowercase().replace(' ', "-");
-        // igzip tests no file of another name.
-        let suffix = if self.kind == Kind::Compressed(Codec::Gzip) { ".gz" } else { "" };
+        // igzip and bgzip test no file of another name.
+        let suffix = match self.kind {
+            Kind::Compressed(Codec::Gzip) | Kind::Pieces(Layout::Bgzf | Layout::Records) => ".gz",
+            _ => "",
+        };
         format!("{name}-{}{suffix}", self.len)
     }
 }

@@ -1,6 +1,6 @@
 //! Makes each input once, and keeps it.
 
-use crate::inputs::{Codec, Input, Kind};
+use crate::inputs::{Codec, Input, Kind, Layout};
 use crate::legacy::Legacy;
 use anyhow::{Context, Result, ensure};
 use std::fs::{self, File};
@@ -79,6 +79,7 @@ impl Maker {
                 compress(codec, ["één regel\n"], path)?;
                 write(path, iter::repeat_n(fs::read(path)?, len.div_ceil(10_000)))
             }
+            Kind::Pieces(layout) => self.pieces(layout, len, path),
             Kind::Tar => self.pack(["tar", "-cf"], len, SMALL_FILE, path),
             Kind::Zip => self.pack(["zip", "-qr"], len, 100_000..=400_000, path),
             Kind::Archives => {
@@ -88,6 +89,28 @@ impl Maker {
                 write_tree(path, iter::repeat_n(fs::read(first)?, FILES))
             }
         }
+    }
+
+    /// Compresses a part of the text once, since that is slow, and joins copies of it.
+    fn pieces(&self, layout: Layout, len: usize, path: &Path) -> Result<()> {
+        // Two blocks of xz's default size, with room for `repeat` to end a line.
+        let part_len = len.min(if layout == Layout::Xz { (48 << 20) - 4096 } else { 16_000_000 });
+        let text = repeat(self.all.text.as_bytes(), part_len);
+        match layout {
+            Layout::Bzip2 => compress(Codec::Bzip2, text, path)?,
+            Layout::Bgzf => pipe_through(&["bgzip"], text, path)?,
+            Layout::Xz => pipe_through(&["xz", "-1", "-T2", "--block-size=24MiB"], text, path)?,
+            Layout::Pzstd => pipe_through(&["pzstd", "-q"], text, path)?,
+            Layout::Records => {
+                let mut members = Vec::new();
+                for record in text.flat_map(|text| stretches(text, 20_000)) {
+                    compress(Codec::Gzip, [record], path)?;
+                    members.push(fs::read(path)?);
+                }
+                write(path, members)?;
+            }
+        }
+        write(path, iter::repeat_n(fs::read(path)?, (len + part_len / 2) / part_len))
     }
 
     /// Slices of the text, `len` bytes in all.
@@ -140,13 +163,21 @@ fn repeat(unit: &[u8], len: usize) -> impl Iterator<Item = &[u8]> + Clone {
 
 /// Compresses with the real tool at its default level, as users' files are.
 fn compress(codec: Codec, pieces: impl IntoIterator<Item: AsRef<[u8]>>, path: &Path) -> Result<()> {
-    let tool = codec.tool();
-    let mut command = Command::new(tool);
-    if codec == Codec::Xz {
+    match codec {
         // Its default window would hold all the text that is repeated.
-        command.arg("-1");
+        Codec::Xz => pipe_through(&["xz", "-1"], pieces, path),
+        _ => pipe_through(&[codec.tool()], pieces, path),
     }
-    let mut child = command
+}
+
+fn pipe_through(
+    words: &[&'static str],
+    pieces: impl IntoIterator<Item: AsRef<[u8]>>,
+    path: &Path,
+) -> Result<()> {
+    let tool = words[0];
+    let mut child = Command::new(tool)
+        .args(&words[1..])
         .arg("-c")
         .stdin(Stdio::piped())
         .stdout(File::create(path)?)

@@ -1,11 +1,12 @@
 //! The jobs that are timed at full size, and who competes in each.
 
-use crate::inputs::{Codec, Input, Kind};
+use crate::inputs::{Codec, Input, Kind, Layout};
 use crate::legacy::Legacy;
 use crate::verdict::Verdict;
 use clap::ValueEnum;
 
 pub const CHECK: &str = "utf8scan check IN";
+const ONE_THREAD: &str = "utf8scan check -j 1 IN";
 pub const DETECT: &str = "utf8scan detect IN";
 pub const REPAIR: &str = "utf8scan repair IN";
 pub const SPLIT: &str = "utf8scan split IN --good - --bad /dev/null | cat";
@@ -28,6 +29,16 @@ pub enum RowName {
     Gz,
     /// Check 1 GB of text as one .zst
     Zst,
+    /// Check 200 MB of text as one .bz2
+    Bzip2,
+    /// Check 400 MB of text as BGZF
+    Bgzf,
+    /// Check 400 MB of text as a .gz with a member for each record
+    Records,
+    /// Check 400 MB of text as an .xz in blocks
+    Xz,
+    /// Check 400 MB of text as pzstd writes it
+    Pzstd,
     /// Check a zip of 1,000 members
     Zip,
     /// Check a folder of 64 .gz files
@@ -94,6 +105,13 @@ impl RowName {
         let damaged = Kind::Damaged.of_len(500 * MB);
         let big5 = |len| Kind::Legacy(Legacy::Big5).of_len(len);
         let compressed = |codec| Kind::Compressed(codec).of_len(1000 * MB);
+        let pieces = |layout, len, rivals: &[&str]| {
+            let threads = std::thread::available_parallelism().map_or(1, usize::from).to_string();
+            let mut row =
+                check(Kind::Pieces(layout).of_len(len), &[&[ONE_THREAD], rivals].concat());
+            row.contenders.iter_mut().for_each(|it| it.command = it.command.replace('#', &threads));
+            row
+        };
         match self {
             Self::File => check(text, &["simdutf8-mmap IN", ISUTF8]),
             Self::Pipe => Row::new(
@@ -103,8 +121,13 @@ impl RowName {
             ),
             Self::Gz => check(compressed(Codec::Gzip), &["igzip -dc IN | isutf8", "igzip -t IN"]),
             Self::Zst => check(compressed(Codec::Zstd), &["zstd -qt IN"]),
-            Self::Zip => check(Kind::Zip.of_len(250 * MB), &["utf8scan check -j 1 IN"]),
-            Self::Archives => check(Kind::Archives.of_len(512 * MB), &["utf8scan check -j 1 IN"]),
+            Self::Bzip2 => pieces(Layout::Bzip2, 200 * MB, &["lbzip2 -n# -t IN"]),
+            Self::Bgzf => pieces(Layout::Bgzf, 400 * MB, &["bgzip -@# -t IN", "igzip -t IN"]),
+            Self::Records => pieces(Layout::Records, 400 * MB, &["bgzip -@# -t IN", "igzip -t IN"]),
+            Self::Xz => pieces(Layout::Xz, 400 * MB, &["xz -T# -t IN"]),
+            Self::Pzstd => pieces(Layout::Pzstd, 400 * MB, &["pzstd -q -p# -t IN"]),
+            Self::Zip => check(Kind::Zip.of_len(250 * MB), &[ONE_THREAD]),
+            Self::Archives => check(Kind::Archives.of_len(512 * MB), &[ONE_THREAD]),
             Self::Tree => check(Kind::Tree.of_len(82 * MB), &[ISUTF8_EACH]),
             Self::InvalidTree => Row::new(
                 Kind::LegacyTree(Legacy::Big5).of_len(20 * MB),

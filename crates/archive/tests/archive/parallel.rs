@@ -1,6 +1,6 @@
 //! Any number of threads must show what one does.
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -29,7 +29,10 @@ fn open<'a>(opener: &Opener, input: Input<'a>) -> Archive<'a> {
 /// Checks a file, a slice and, if it is sound, a pipe. Returns what one thread shows.
 fn agree(stream: &[u8], threads: usize, batch_len: usize, case: &str) -> Vec<Seen> {
     let opener = Opener::default();
-    let read = |input: Input<'_>| visit(open(&opener, input).with_batch_len(batch_len));
+    let read = |input: Input<'_>| match rayon::current_num_threads() {
+        1 => visit(open(&opener, input)),
+        _ => visit_slowly(open(&opener, input).with_batch_len(batch_len)),
+    };
     let alone = pool(1).install(|| (read(positioned(stream)), read(Input::Bytes(stream))));
     let shared = pool(threads).install(|| (read(positioned(stream)), read(Input::Bytes(stream))));
     assert!(shared == alone, "{case}, {threads} threads: {:?}", failures(&shared.0));
@@ -203,6 +206,22 @@ fn a_file_is_read_once() {
     assert_eq!(pool(4).install(read), [text("", "")]);
     // A job that starts just as the reader passes it may read a chunk again.
     assert!(READ.load(Relaxed) < stream.len() * 5 / 4);
+}
+
+#[test]
+fn a_file_that_grows_is_read_to_its_new_end() {
+    let (stream, mut file) = (gzip(&prose(5000)).repeat(9), tempfile::tempfile().unwrap());
+    file.write_all(&stream).unwrap();
+    let input = Positioned::new(file.try_clone().unwrap(), stream.len() as u64);
+    let read = |text: &mut dyn std::io::BufRead| {
+        std::io::Seek::seek(&mut file, std::io::SeekFrom::End(0)).unwrap();
+        file.write_all(&gzip(b"end")).unwrap();
+        std::io::read_to_string(text).unwrap()
+    };
+    let opener = Opener::default();
+    let text = pool(2)
+        .install(|| open(&opener, Input::Positioned(input)).with_batch_len(100).decompress(read));
+    assert!(text.unwrap().ends_with("end"));
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Reads an input and writes down what it shows.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use utf8scan_archive::{Archive, Content, HEAD_LEN, Input, Limits, Member, Opened, Opener};
 use utf8scan_parallel::{Positioned, ordered::Turn};
@@ -77,6 +78,26 @@ pub fn visit(archive: Archive) -> Vec<Seen> {
 
 /// Reads at most `most` bytes of each member.
 pub fn visit_reading(archive: Archive, most: u64) -> Vec<Seen> {
+    visit_with(archive, |stream, bytes| stream.take(most).read_to_end(bytes).map(drop))
+}
+
+/// Pauses after each slice, so that other threads get ahead even on tiny pieces.
+pub fn visit_slowly(archive: Archive) -> Vec<Seen> {
+    visit_with(archive, |stream, bytes| {
+        while let slice @ [_, ..] = stream.fill_buf()? {
+            bytes.extend(slice);
+            let len = slice.len();
+            stream.consume(len);
+            std::thread::sleep(Duration::from_micros(20));
+        }
+        Ok(())
+    })
+}
+
+fn visit_with(
+    archive: Archive,
+    read: impl Fn(&mut dyn BufRead, &mut Vec<u8>) -> io::Result<()>,
+) -> Vec<Seen> {
     let mut seen = Vec::new();
     let flow = archive.visit(Turn::FIRST, &mut |Member { names, content }| {
         let names: Vec<_> = names.iter().map(|name| name.escape_ascii().to_string()).collect();
@@ -85,7 +106,7 @@ pub fn visit_reading(archive: Archive, most: u64) -> Vec<Seen> {
             Content::Stream(stream) => {
                 let mut bytes = Vec::new();
                 // A failure has to come whether or not the visitor heeds the error.
-                let _ = stream.take(most).read_to_end(&mut bytes);
+                let _ = read(stream, &mut bytes);
                 Seen::Text(name, bytes)
             }
             Content::Binary(reason, _) | Content::Special(reason) => Seen::Skipped(name, reason),

@@ -212,8 +212,16 @@ impl BufRead for Reader<'_, '_> {
             let Feed { tape, pipe } = self.feed;
             self.cursor.slot = None;
             tape.release(self.cursor.offset.saturating_sub(self.kept));
+            let offset = self.cursor.offset;
+            // A file may have grown since its last chunk was read.
+            if let (Source::Positioned(input), short @ 1..) =
+                (tape.source, offset % CHUNK_LEN as u64)
+                && input.fill_at(&mut [0], offset)? > 0
+            {
+                tape.store().slots.remove(&(offset - short));
+            }
             if let Some(mut pipe) = pipe.map(RefCell::borrow_mut)
-                && pipe.end == self.cursor.offset
+                && pipe.end == offset
                 && !pipe.has_ended
             {
                 // Chunks that are kept must be full, or slow writes would multiply them.
