@@ -13,7 +13,7 @@ mod scan;
 
 use arbitrary::Arbitrary;
 use utf8scan_archive::{HEAD_LEN, Input, Opened, Opener, sniff};
-use utf8scan_fuzz::Snippet;
+use utf8scan_fuzz::Damage;
 
 use recipe::{Built, Recipe};
 use scan::{Seen, Trickle, failures, visit_reading};
@@ -28,16 +28,6 @@ struct Case {
     damage: Vec<(u32, Damage)>,
     way: Way,
     recipe: Recipe,
-}
-
-#[derive(Arbitrary, Debug)]
-enum Damage {
-    Cut,
-    /// Few enough bytes that a CRC-32 cannot be forged to fit them.
-    Flip(u8),
-    FlipFour([u8; 4]),
-    Insert(Snippet),
-    Remove(u8),
 }
 
 /// A second way to read the same bytes, which must show what a pipe does.
@@ -65,20 +55,6 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
     check_way(&case.way, &bytes, &seen);
     check_members(&case, &built, &bytes, &seen);
 });
-
-impl Damage {
-    fn apply(&self, bytes: &mut Vec<u8>, at: usize) {
-        let at = at % (bytes.len() + 1);
-        let mut flip = |masks: &[u8]| bytes[at..].iter_mut().zip(masks).for_each(|(b, m)| *b ^= m);
-        match self {
-            Self::Flip(mask) => flip(&[*mask]),
-            Self::FlipFour(masks) => flip(masks),
-            Self::Cut => bytes.truncate(at),
-            Self::Insert(Snippet(new)) => drop(bytes.splice(at..at, new.iter().copied())),
-            Self::Remove(len) => drop(bytes.drain(at..bytes.len().min(at + usize::from(*len)))),
-        }
-    }
-}
 
 fn read_pipe(bytes: &[u8], most: u64) -> Option<Vec<Seen>> {
     let buffer = &mut [0; 2 * HEAD_LEN];
@@ -124,7 +100,8 @@ fn check_members(case: &Case, built: &Built, bytes: &[u8], seen: &[Seen]) {
             let first = changed.next();
             assert!(changed.all(|name| Some(name) == first));
         }
-        (Recipe::Tar(..), [(_, Damage::Cut)]) => panic!("a cut tar passed"),
+        // One block of zeros is an end marker too.
+        (Recipe::Tar(..), [(_, Damage::Cut)]) => assert_eq!(bytes.len() + 512, built.bytes.len()),
         // Names have no checksum.
         (Recipe::Compressed { .. } | Recipe::Zip { .. }, [_]) => {
             assert!(texts(seen) == texts(&members), "{} of {} members", seen.len(), members.len());
