@@ -41,7 +41,7 @@ mod remainder;
 mod sample;
 mod utf16;
 
-pub use agreement::{Agreement, Disagreement};
+pub use agreement::{Agreement, Disagreement, ill_formed_lines};
 pub use boundary::whole_characters;
 pub use declaration::{Declaration, Form, TAIL_LEN, closing_declarations, declarations};
 pub use decoder::{Decoder, Undecodable};

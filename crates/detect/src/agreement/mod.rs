@@ -15,6 +15,7 @@ use std::sync::OnceLock;
 use crate::Encoding;
 use reader::Reader;
 use suspects::Surprises;
+pub use utf8::ill_formed_lines;
 
 /// The first block of a text has this many bytes beyond ASCII judged by the model, and later ones
 /// ever fewer, down to `LEAST_BUDGET`. A table picks the lines on which to spend them.
@@ -66,6 +67,9 @@ impl Agreement {
             Encoding::UTF_8 => return wide::wide_line(block),
             other if !other.is_ascii_compatible() => return None,
             _ => {}
+        }
+        if let Some(wide) = wide::wide_line(block) {
+            return Some(wide);
         }
         let judge = |part: Range<usize>| {
             lines::first_disagreement(&self.own, &self.rivals, block, part, offset)

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use memchr::{memchr2, memrchr2};
 use utf8scan::utf8_chunks;
 
 use super::reader::Reader;
@@ -38,6 +39,45 @@ impl Agreement {
             at = start + words.len().max(1);
         }
         None
+    }
+
+    /// The parts of `block` to read in this encoding, if the rest is UTF-8: its ill-formed lines but
+    /// for any real UTF-8 in them, and the lines beside those that are well-formed by accident.
+    pub fn legacy_parts(&self, block: &[u8]) -> Vec<Range<usize>> {
+        let mut parts: Vec<Range<usize>> = Vec::new();
+        let mut add = |part: Range<usize>| match parts.last_mut() {
+            _ if part.is_empty() => {}
+            Some(last) if block[last.end..part.start].is_ascii() => last.end = part.end,
+            _ => parts.push(part),
+        };
+        let (mut done, end) = (0, block.len()..block.len());
+        for line in ill_formed_lines(block).chain([end]) {
+            let is_high = |byte: &u8| !byte.is_ascii();
+            let accident = |at| {
+                Some(whole_line(block, at)).filter(|line| self.passes_for_utf8(&block[line.clone()]))
+            };
+            while done > 0
+                && let Some(first) = block[done..line.start].iter().position(is_high)
+                && let Some(after) = accident(done + first)
+            {
+                done = after.end;
+                add(after);
+            }
+            let mut from = line.start;
+            while !line.is_empty()
+                && let Some(last) = block[done..from].iter().rposition(is_high)
+                && let Some(before) = accident(done + last)
+            {
+                from = before.start;
+            }
+            for utf8 in self.utf8_parts(&block[line.clone()]) {
+                add(from..line.start + utf8.start);
+                from = line.start + utf8.end;
+            }
+            add(from..line.end);
+            done = line.end;
+        }
+        parts
     }
 
     /// The parts of an ill-formed `line` that are real UTF-8, if the rest is in this encoding.
@@ -102,6 +142,21 @@ impl Agreement {
         });
         self.own.cost_of_bytes(&bytes) - Reader::of(Encoding::UTF_8).cost(text)
     }
+}
+
+/// The lines of `block` that are not UTF-8, each with the LF or CR that ends it.
+pub fn ill_formed_lines(block: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let line = whole_line(block, at + utf8scan::from_utf8(&block[at..]).err()?.valid_up_to());
+        at = line.end;
+        Some(line)
+    })
+}
+
+fn whole_line(block: &[u8], at: usize) -> Range<usize> {
+    let start = memrchr2(b'\n', b'\r', &block[..at]).map_or(0, |end| end + 1);
+    start..memchr2(b'\n', b'\r', &block[at..]).map_or(block.len(), |end| at + end + 1)
 }
 
 /// Whether these are the first two bytes of a UTF-8 character, roughly.
