@@ -1,5 +1,6 @@
 //! `cargo compare-commands`: the `utf8scan` command beside the commands that people use today.
 
+mod expected;
 mod headline;
 mod inputs;
 mod legacy;

@@ -34,7 +34,8 @@ pub fn row(row: Row, places: &Places, budget: Duration) -> Vec<(Contender, Outco
     let mut reference = None;
     let check = |contender: &Contender| {
         let script = Script::new(contender, places).map_err(Untimed::Missing)?;
-        let output = row.verdict.check(&script, places.size_of(contender.input), &mut reference);
+        let input = places.inputs.join(contender.input.file_name());
+        let output = row.verdict.check(&script, &input, &mut reference);
         Ok((script, output.map_err(Untimed::Wrong)?))
     };
     let checked: Vec<_> = row.contenders.iter().map(check).collect();

@@ -1,5 +1,6 @@
 //! The jobs that are timed at full size, and who competes in each.
 
+use crate::expected::Expected;
 use crate::inputs::{Codec, Input, Kind, Layout};
 use crate::legacy::Legacy;
 use crate::verdict::Verdict;
@@ -8,6 +9,7 @@ use clap::ValueEnum;
 pub const CHECK: &str = "utf8scan check IN";
 const ONE_THREAD: &str = "utf8scan check -j 1 IN";
 pub const DETECT: &str = "utf8scan detect IN";
+pub const CONVERT: &str = "utf8scan convert IN";
 pub const REPAIR: &str = "utf8scan repair IN";
 pub const SPLIT: &str = "utf8scan split IN --good - --bad /dev/null | cat";
 
@@ -99,7 +101,8 @@ impl RowName {
             let from = legacy.label();
             let ours = format!("utf8scan convert --from {from} IN");
             let iconv = format!("iconv -f {from} -t utf-8 IN");
-            Row::new(Kind::Legacy(legacy).of_len(500 * MB), Verdict::SameText, &[&ours, &iconv])
+            let verdict = Verdict::Gives(Expected::Decoded(legacy));
+            Row::new(Kind::Legacy(legacy).of_len(500 * MB), verdict, &[&ours, CONVERT, &iconv])
         };
         let text = Kind::Text.of_len(2000 * MB);
         let damaged = Kind::Damaged.of_len(500 * MB);
@@ -145,9 +148,11 @@ impl RowName {
             Self::Big5 => convert(Legacy::Big5),
             Self::Gbk => convert(Legacy::Gbk),
             Self::Windows1252 => convert(Legacy::Windows1252),
-            Self::Repair => Row::new(damaged, Verdict::Repaired, &[REPAIR, DROP_ERRORS]),
+            Self::Repair => {
+                Row::new(damaged, Verdict::Mends(Expected::Lossy), &[REPAIR, DROP_ERRORS])
+            }
             Self::RepairBad => {
-                Row::new(big5(100 * MB), Verdict::WellFormed, &[REPAIR, DROP_ERRORS])
+                Row::new(big5(100 * MB), Verdict::Mends(Expected::Lossy), &[REPAIR, DROP_ERRORS])
             }
             Self::Split => Row::new(damaged, Verdict::SameLines, &[SPLIT, GOOD_LINES]),
         }

@@ -1,8 +1,10 @@
 //! What a command must answer before its time counts.
 
+use crate::expected::Expected;
 use crate::process::Script;
 use anyhow::{Result, ensure};
 use std::io::{self, Write};
+use std::{fs, path::Path};
 use utf8scan_benches::table::figure;
 
 #[derive(Clone, Copy)]
@@ -17,12 +19,11 @@ pub enum Verdict {
     Passed,
     /// Some output. Which encoding made-up text is taken for is not judged here.
     Answered,
-    /// Exit 0, and the same UTF-8 as every other contender.
-    SameText,
-    /// UTF-8 of about the input's size. iconv's exit code for that differs between systems.
-    Repaired,
-    /// UTF-8 of any size. A rival is excused, since glibc's iconv lets values past U+10FFFF through.
-    WellFormed,
+    /// Exit 0, and exactly this text.
+    Gives(Expected),
+    /// The same of us. The rival drops what we mend, so any text will do from it, also with values
+    /// past U+10FFFF, which glibc's iconv lets through. Its exit code differs between systems.
+    Mends(Expected),
     /// The same lines as every other contender.
     SameLines,
 }
@@ -44,7 +45,7 @@ impl Verdict {
     pub fn check(
         self,
         script: &Script,
-        input_len: u64,
+        input: &Path,
         reference: &mut Option<u32>,
     ) -> Result<Output> {
         let mut output = Output::default();
@@ -54,7 +55,8 @@ impl Verdict {
         let is_same = *reference.get_or_insert(crc) == crc;
 
         let allowed = match self {
-            Self::Valid | Self::Passed | Self::SameText => 0..=0,
+            Self::Valid | Self::Passed | Self::Gives(_) => 0..=0,
+            Self::Mends(_) if !is_rival => 0..=0,
             Self::Invalid => 1..=1,
             Self::Findings if !is_rival => 1..=1,
             _ => 0..=1,
@@ -63,7 +65,7 @@ impl Verdict {
         ensure!(worst.is_some_and(|code| allowed.contains(&code)), "exit codes {:?}", output.codes);
 
         output.is_ill_formed |= output.validator.finish().is_err();
-        let is_excused = is_rival && matches!(self, Self::WellFormed | Self::Findings);
+        let is_excused = is_rival && matches!(self, Self::Mends(_) | Self::Findings);
         ensure!(!output.is_ill_formed || is_excused, "output is not UTF-8");
         let is_right = match self {
             Self::Valid => {
@@ -71,11 +73,11 @@ impl Verdict {
                 start.is_empty() || start.contains("utf-8")
             }
             Self::Invalid | Self::Findings => output.lines > 0,
-            Self::Answered | Self::WellFormed => output.len > 0,
-            Self::SameText => output.len > 0 && is_same,
+            Self::Answered => output.len > 0,
+            Self::Mends(_) if is_rival => output.len > 0,
+            Self::Gives(text) | Self::Mends(text) => crc == text.checksum(&fs::read(input)?),
             Self::SameLines => is_same,
             Self::Passed => true,
-            Self::Repaired => output.len.abs_diff(input_len) <= 8 + input_len / 1000,
         };
         ensure!(is_right, "wrong output");
         Ok(output)

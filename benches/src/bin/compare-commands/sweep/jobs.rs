@@ -1,5 +1,6 @@
 //! Every verb in its main modes, each beside its nearest rival.
 
+use crate::expected::Expected::{self, Decoded, Lossy, Same};
 use crate::inputs::Codec::{Bzip2, Gzip, Lz4, Xz, Zstd};
 use crate::inputs::Kind::{self, *};
 use crate::legacy::Legacy::{Big5, Gbk, Windows1252};
@@ -51,28 +52,31 @@ pub const JOBS: &[Job] = &[
     (Damaged, SameLines, SPLIT, GOOD_LINES),
     (Legacy(Big5), SameLines, SPLIT, GOOD_LINES),
 
-    (Text, SameText, "utf8scan convert IN", "iconv -f utf-8 -t utf-8 IN"),
-    (Utf16, SameText, "utf8scan convert IN", "iconv -f utf-16 -t utf-8 IN"),
-    (Legacy(Big5), SameText, "utf8scan convert --from big5 IN", "iconv -f big5 -t utf-8 IN"),
-    (Legacy(Gbk), SameText, "cat IN | utf8scan convert --from gbk", "cat IN | iconv -f gbk -t utf-8"),
-    (Legacy(Windows1252), SameText, "utf8scan convert --from cp1252 IN -o OUT",
+    (Text, Gives(Same), "utf8scan convert IN", "iconv -f utf-8 -t utf-8 IN"),
+    (Utf16, Gives(Expected::Utf16), "utf8scan convert IN", "iconv -f utf-16 -t utf-8 IN"),
+    (Legacy(Big5), Gives(Decoded(Big5)), "utf8scan convert --from big5 IN",
+        "iconv -f big5 -t utf-8 IN"),
+    (Legacy(Gbk), Gives(Decoded(Gbk)), "cat IN | utf8scan convert --from gbk",
+        "cat IN | iconv -f gbk -t utf-8"),
+    (Legacy(Windows1252), Gives(Decoded(Windows1252)), "utf8scan convert --from cp1252 IN -o OUT",
         "iconv -f cp1252 -t utf-8 IN -o OUT ; sync OUT"),
-    (Legacy(Big5), SameText, "cp IN OUT ; utf8scan convert --from big5 --write OUT",
+    (Legacy(Big5), Gives(Decoded(Big5)), "cp IN OUT ; utf8scan convert --from big5 --write OUT",
         "cp IN OUT ; iconv -f big5 -t utf-8 OUT | sponge OUT ; sync OUT"),
 
-    (Text, SameText, REPAIR, DROP_ERRORS),
-    (Damaged, Repaired, REPAIR, DROP_ERRORS),
-    (Damaged, Repaired, "cat IN | utf8scan repair", "cat IN | iconv -c -f utf-8 -t utf-8"),
-    (Damaged, Repaired, "cp IN OUT ; utf8scan repair --write OUT",
+    (Text, Gives(Same), REPAIR, DROP_ERRORS),
+    (Damaged, Mends(Lossy), REPAIR, DROP_ERRORS),
+    (Damaged, Mends(Lossy), "cat IN | utf8scan repair", "cat IN | iconv -c -f utf-8 -t utf-8"),
+    (Damaged, Mends(Lossy), "cp IN OUT ; utf8scan repair --lossy --write OUT",
         "cp IN OUT ; iconv -c -f utf-8 -t utf-8 OUT | sponge OUT ; sync OUT"),
-    (Legacy(Big5), WellFormed, REPAIR, DROP_ERRORS),
-    (Legacy(Windows1252), WellFormed, "utf8scan repair --fallback cp1252 IN", DROP_ERRORS),
-    (Legacy(Big5), WellFormed, "utf8scan repair --fallback cp1252 IN", DROP_ERRORS),
-    (Cesu8, WellFormed, "utf8scan repair --cesu8 IN", DROP_ERRORS),
-    (Legacy(Big5), WellFormed, "utf8scan repair --cesu8 IN", DROP_ERRORS),
+    (Legacy(Big5), Mends(Lossy), REPAIR, DROP_ERRORS),
+    (Legacy(Windows1252), Mends(Decoded(Windows1252)), "utf8scan repair --fallback cp1252 IN",
+        DROP_ERRORS),
+    (Legacy(Big5), Mends(Decoded(Big5)), "utf8scan repair --fallback big5 IN", DROP_ERRORS),
+    (Cesu8, Mends(Expected::Cesu8), "utf8scan repair --cesu8 IN", DROP_ERRORS),
+    (Legacy(Big5), Mends(Expected::Cesu8), "utf8scan repair --cesu8 IN", DROP_ERRORS),
 
     (Bom, Findings, "utf8scan strip-bom IN", "grep -l ^\u{FEFF} IN"),
     (Tree, SameLines, "utf8scan strip-bom IN", "grep -rl ^\u{FEFF} IN"),
-    (Bom, SameText, "cp IN OUT ; utf8scan strip-bom --write OUT",
+    (Bom, Gives(Same), "cp IN OUT ; utf8scan strip-bom --write OUT",
         "cp IN OUT ; sed -i 1s/^\u{FEFF}// OUT ; sync OUT"),
 ];
