@@ -1,134 +1,100 @@
-//! `repair`, `convert` and `split` write what a plain model does, and a second run changes nothing.
+//! `repair` and `convert` write what a plain model does, and a second run changes nothing.
 
 #![no_main]
 
-use std::io::{BufReader, Seek, Write};
+use std::io::BufReader;
 
 use arbitrary::Arbitrary;
-use utf8scan::Profile;
-use utf8scan_archive::{Input as Source, sniff};
-use utf8scan_cli::rewrite::Content;
-use utf8scan_cli::rewrite::convert::Convert;
-use utf8scan_cli::rewrite::repair::Repair;
-use utf8scan_cli::rewrite::transform::{DECLARATION_SPAN, Mending, mend, sort_lines};
-use utf8scan_cli::rewrite::{Fix, Mode, Stop};
-use utf8scan_detect::{Encoding, declarations};
-use utf8scan_fuzz::{AnyEncoding, AnyProfile, Cuts, Document, decode};
+use utf8scan_detect::{Encoding, HEAD_LEN, TAIL_LEN, closing_declarations, declarations};
+use utf8scan_engine::Input;
+use utf8scan_engine::fix::{Convert, Error, Fallback, Fix, Fixed, Mode, Repair};
+use utf8scan_fuzz::{AnyEncoding, Cuts, Document, decode};
 
-/// More than two of the chunks that are decoded side by side.
-const MAX_LEN: usize = 272 << 10;
+/// More than two of the blocks that are worked on side by side.
+const MAX_LEN: usize = 420 << 10;
 
 #[derive(Arbitrary, Debug)]
 struct Case {
     verb: Verb,
     mode: u8,
-    from_file: bool,
+    lossy: bool,
+    /// How a stream delivers the input, unless it is in memory.
+    cuts: Option<Cuts>,
     document: Document,
 }
 
 #[derive(Arbitrary, Debug)]
 enum Verb {
-    Repair { cesu8: bool, fallback: Option<AnyEncoding>, cuts: Cuts },
+    Repair { cesu8: bool, fallback: Option<AnyEncoding> },
     Convert { among: Vec<AnyEncoding> },
     ConvertFrom(AnyEncoding),
-    Split { profile: AnyProfile, cuts: Cuts },
-}
-
-/// What a fix did.
-#[derive(Debug, PartialEq)]
-enum Outcome {
-    Refused,
-    Unchanged,
-    Changed { message: String, output: Vec<u8> },
 }
 
 libfuzzer_sys::fuzz_target!(|case: Case| {
-    let input = &*case.document.build(MAX_LEN);
-    match &case.verb {
-        Verb::Repair { cesu8, fallback, cuts } => {
-            let fallback = fallback.map(|any| any.0).filter(|encoding| encoding.is_single_byte());
-            case.repair(input, *cesu8, fallback, cuts);
+    let (input, lossy) = (&*case.document.build(MAX_LEN), case.lossy);
+    let fix = match &case.verb {
+        Verb::Repair { cesu8, fallback } => {
+            let fallback = fallback.and_then(|any| Fallback::new(any.0.into()));
+            Fix::Repair(Repair { fallback, cesu8: *cesu8, lossy })
         }
         Verb::Convert { among } => {
-            case.convert(
-                input,
-                &Convert { from: None, among: among.iter().map(|any| any.0).collect() },
-            );
+            Fix::Convert(Convert { from: None, among: among.iter().map(|any| any.0).collect(), lossy })
         }
         Verb::ConvertFrom(from) => {
-            case.convert(input, &Convert { from: Some(from.0), among: Vec::new() });
+            Fix::Convert(Convert { from: Some(from.0.into()), among: Vec::new(), lossy })
         }
-        Verb::Split { profile, cuts } => split(input, profile.get(), cuts),
+    };
+    let mode = [Mode::Copy, Mode::ReplaceNamed, Mode::ReplaceFound][usize::from(case.mode % 3)];
+    let is_repair = matches!(fix, Fix::Repair(_));
+    let Some((fixed, output)) = case.apply(&fix, input, mode) else {
+        return assert!(!is_repair || mode != Mode::Copy, "a repaired copy was refused");
+    };
+    if !fixed.is_change() {
+        assert!(str::from_utf8(input).is_ok(), "ill-formed text was passed");
+        return assert!(mode != Mode::Copy || output == input, "the copy differs");
+    }
+    let text = str::from_utf8(&output).expect("a fix writes UTF-8");
+    let may_erase = lossy && mode != Mode::ReplaceFound || is_repair && mode == Mode::Copy;
+    assert!(fixed.replaced == 0 || may_erase, "bytes were erased unasked");
+    match &fix {
+        Fix::Repair(options) => check_repair(input, text, options, &fixed),
+        Fix::Convert(options) => check_conversion(input, text, options, mode, &fixed),
+        Fix::StripBom => unreachable!(),
+    }
+    if let Some((again, _)) = case.apply(&fix, &output, Mode::ReplaceFound) {
+        assert!(!again.is_change(), "{fixed:?}, then {again:?}");
     }
 });
 
 impl Case {
-    fn mode(&self) -> Mode {
-        [Mode::Copy, Mode::ReplaceNamed, Mode::ReplaceFound][usize::from(self.mode % 3)]
-    }
-
-    fn apply(&self, fix: &dyn Fix, input: &[u8], mode: Mode) -> Outcome {
-        let source = if self.from_file {
-            let mut file = tempfile::tempfile().unwrap();
-            file.write_all(input).and_then(|()| file.rewind()).unwrap();
-            Source::Positioned(utf8scan::parallel::Positioned::new(file, input.len() as u64))
-        } else {
-            Source::Bytes(input)
+    /// Nothing if it is refused.
+    fn apply(&self, fix: &Fix, input: &[u8], mode: Mode) -> Option<(Fixed, Vec<u8>)> {
+        let (mut buffer, mut output) = (vec![0; 4096], Vec::new());
+        let input = match &self.cuts {
+            Some(cuts) => Input::stream(BufReader::new(cuts.unsteady(input)), &mut buffer).unwrap(),
+            None => Input::Bytes(input),
         };
-        let mut content = Content::new(source).unwrap();
-        let mut output = Vec::new();
-        match fix.apply(&mut content, mode, &mut output) {
-            Ok(Some(message)) => Outcome::Changed { message, output },
-            Ok(None) => {
-                assert!(str::from_utf8(input).is_ok(), "ill-formed text was passed");
-                assert!(mode != Mode::Copy || output == input, "the copy differs");
-                Outcome::Unchanged
-            }
-            Err(Stop::Read(error) | Stop::Write(error)) => panic!("{error}"),
-            Err(_) => Outcome::Refused,
-        }
-    }
-
-    fn repair(&self, input: &[u8], cesu8: bool, fallback: Option<Encoding>, cuts: &Cuts) {
-        let expected = repaired(input, cesu8, fallback).into_bytes();
-        let mending = Mending::new(cesu8, fallback);
-        let mut in_pieces = Vec::new();
-        mend(BufReader::new(cuts.unsteady(input)), &mending, &mut in_pieces).unwrap();
-        assert!(in_pieces == expected);
-
-        let repair = Repair::new(cesu8, fallback);
-        match self.apply(&repair, input, self.mode()) {
-            Outcome::Refused => assert!(self.mode() != Mode::Copy || sniff(input).is_some()),
-            Outcome::Unchanged => {}
-            Outcome::Changed { output, .. } => {
-                assert!(output == expected && output != input);
-                let again = self.apply(&repair, &output, self.mode());
-                assert!(!matches!(again, Outcome::Changed { .. }));
-            }
-        }
-    }
-
-    fn convert(&self, input: &[u8], convert: &Convert) {
-        let Outcome::Changed { message, output } = self.apply(convert, input, self.mode()) else {
-            return;
-        };
-        let source = message.strip_prefix("converted from ").unwrap_or("utf-8").parse().unwrap();
-        assert!(output == converted(input, source).as_bytes(), "{message}");
-        if self.mode() != Mode::Copy && convert.from.is_none() {
-            assert!(str::from_utf8(input).is_err(), "a guess replaced well-formed UTF-8");
-        }
-        if let Outcome::Changed { message: again, .. } =
-            self.apply(convert, &output, Mode::ReplaceNamed)
-        {
-            panic!("{message}, then {again}");
+        match fix.apply(input, mode, &mut output) {
+            Ok(fixed) => Some((fixed, output)),
+            Err(Error::Read(error) | Error::Write(error)) => panic!("{error}"),
+            Err(Error::Refused(_) | Error::NotText(_)) => None,
         }
     }
 }
 
-fn repaired(mut input: &[u8], cesu8: bool, fallback: Option<Encoding>) -> String {
-    if !cesu8 && fallback.is_none() {
-        return String::from_utf8_lossy(input).into_owned();
+fn check_repair(input: &[u8], text: &str, options: &Repair, fixed: &Fixed) {
+    if options.fallback.is_none() {
+        let expected = repaired(input, options.cesu8);
+        return assert!(text == if fixed.relabelled.is_some() { relabelled(expected) } else { expected });
     }
+    // Which bytes are real UTF-8 is a judgement, but lines stay lines, and ASCII ones as they are.
+    let (old, new) = (input.split(|&byte| byte == b'\n'), text.split('\n'));
+    assert_eq!(old.clone().count(), new.clone().count());
+    let is_kept = |(old, new): (&[u8], &str)| !old.is_ascii() || old == new.as_bytes();
+    assert!(fixed.relabelled.is_some() || old.zip(new).all(is_kept));
+}
+
+fn repaired(mut input: &[u8], cesu8: bool) -> String {
     let mut text = String::new();
     while let Some(chunk) = input.utf8_chunks().next() {
         text += chunk.valid();
@@ -138,15 +104,7 @@ fn repaired(mut input: &[u8], cesu8: bool, fallback: Option<Encoding>) -> String
             input = &input[len..];
             continue;
         }
-        match fallback {
-            Some(fallback) => text.extend(
-                chunk
-                    .invalid()
-                    .iter()
-                    .map(|&byte| decode(&[byte], fallback).unwrap_or_else(|| "\u{FFFD}".into())),
-            ),
-            None => text += &String::from_utf8_lossy(chunk.invalid()),
-        }
+        text += &String::from_utf8_lossy(chunk.invalid());
         input = &input[chunk.invalid().len()..];
     }
     text
@@ -163,27 +121,35 @@ fn cesu8_character(bytes: &[u8]) -> Option<(char, usize)> {
     }
 }
 
-/// `input` decoded in one go, with its labels corrected. Only UTF-8's BOM stays.
-fn converted(input: &[u8], source: Encoding) -> String {
+/// The text is `input` decoded in one go, with its labels corrected. Only UTF-8's BOM stays.
+fn check_conversion(input: &[u8], text: &str, options: &Convert, mode: Mode, fixed: &Fixed) {
+    let is_asked = mode != Mode::ReplaceFound && (options.from.is_some() || !options.among.is_empty());
+    let is_kept = mode == Mode::Copy && fixed.from.is_none();
+    assert!(is_asked || is_kept || str::from_utf8(input).is_err(), "a guess changed UTF-8");
+
+    let source = fixed.from.map_or(Encoding::UTF_8, |from| from.encoding());
     let (bom, bom_len) = Encoding::for_bom(input).unzip();
-    let mut text = decode(&input[bom_len.unwrap_or(0)..], source).expect("a sound source");
-    if bom == Some(Encoding::UTF_8) {
-        text.insert(0, '\u{FEFF}');
-    }
-    let found = Vec::from_iter(declarations(&text.as_bytes()[..text.len().min(DECLARATION_SPAN)]));
-    for stale in found.iter().rev().filter(|found| found.encoding() != Some(Encoding::UTF_8)) {
-        text.replace_range(stale.range(), "UTF-8");
-    }
-    text
+    let body = &input[bom_len.unwrap_or(0)..];
+    let expected = if fixed.replaced > 0 { Some(source.decode_lossy(body)) } else { decode(body, source) };
+    let expected = expected.expect("a sound source");
+    let expected = if fixed.relabelled.is_some() { relabelled(expected) } else { expected };
+    let kept_bom = if bom == Some(Encoding::UTF_8) { "\u{FEFF}" } else { "" };
+    assert!(text.strip_prefix(kept_bom) == Some(&expected), "{fixed:?}");
 }
 
-fn split(input: &[u8], profile: Profile, cuts: &Cuts) {
-    let (mut good, mut bad) = (Vec::new(), Vec::new());
-    let reader = BufReader::new(cuts.unsteady(input));
-    let counts = sort_lines(reader, profile, &mut good, &mut bad).unwrap();
-    let lines = input.split_inclusive(|&byte| byte == b'\n');
-    let (good_lines, bad_lines): (Vec<_>, Vec<_>) =
-        lines.partition(|line| profile.check(line).is_ok());
-    assert_eq!((counts.good, counts.bad), (good_lines.len() as u64, bad_lines.len() as u64));
-    assert!(good == good_lines.concat() && bad == bad_lines.concat());
+fn relabelled(mut text: String) -> String {
+    let opening = Vec::from_iter(declarations(&text.as_bytes()[..text.len().min(HEAD_LEN)]));
+    let replace = |text: &mut String, start: usize, found: Vec<utf8scan_detect::Declaration>| {
+        for stale in found.iter().rev() {
+            if stale.governs_file() && stale.encoding() != Some(Encoding::UTF_8) {
+                let label = stale.range();
+                text.replace_range(start + label.start..start + label.end, stale.utf8_label());
+            }
+        }
+    };
+    replace(&mut text, 0, opening);
+    let start = text.len().saturating_sub(TAIL_LEN);
+    let closing = closing_declarations(&text.as_bytes()[start..]).collect();
+    replace(&mut text, start, closing);
+    text
 }

@@ -8,6 +8,7 @@ mod args;
 mod check;
 mod detect;
 mod escape;
+mod fix;
 mod manual;
 mod report;
 pub mod rewrite;
@@ -22,9 +23,6 @@ use clap::{CommandFactory, Parser};
 
 pub use status::Status;
 
-/// UTF-8's byte order mark.
-const BOM: &[u8] = "\u{FEFF}".as_bytes();
-
 /// Checks that text is UTF-8, says what it is instead, and fixes it.
 #[derive(Parser)]
 #[command(name = "utf8scan", version, after_help = Status::HELP)]
@@ -36,11 +34,11 @@ enum Verb {
     /// Sort the lines of a stream into good and bad
     Split(rewrite::split::Args),
     /// Turn text in another encoding into UTF-8
-    Convert(rewrite::convert::Args),
-    /// Replace the ill-formed bytes of text that is otherwise UTF-8
-    Repair(rewrite::repair::Args),
+    Convert(fix::ConvertArgs),
+    /// Mend the ill-formed bytes of text that is otherwise UTF-8
+    Repair(fix::RepairArgs),
     /// List the files that start with a UTF-8 BOM, or remove it
-    StripBom(rewrite::strip_bom::Args),
+    StripBom(fix::StripBomArgs),
     /// Print a completion script for a shell
     Completions(manual::CompletionArgs),
     /// Write the man pages
@@ -54,9 +52,9 @@ pub fn run(arguments: &[OsString]) -> Status {
         Verb::Check(args) => check::run(&args),
         Verb::Detect(args) => detect::run(&args),
         Verb::Split(args) => rewrite::split::run(&args),
-        Verb::Convert(args) => rewrite::convert::run(&args),
-        Verb::Repair(args) => rewrite::repair::run(&args),
-        Verb::StripBom(args) => rewrite::strip_bom::run(&args),
+        Verb::Convert(args) => fix::convert(&args),
+        Verb::Repair(args) => fix::repair(&args),
+        Verb::StripBom(args) => fix::strip_bom(&args),
         Verb::Completions(args) => manual::completions(&args, Verb::command()),
         Verb::Man(args) => manual::man(&args, Verb::command()),
     }

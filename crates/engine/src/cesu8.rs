@@ -13,3 +13,24 @@ pub fn decode_pair(bytes: &[u8]) -> Option<char> {
     let unit = |high: u8, low: u8| 0xD000 | u16::from(high & 0x3F) << 6 | u16::from(low & 0x3F);
     char::decode_utf16([unit(a, b), unit(c, d)]).next()?.ok()
 }
+
+/// `bytes` with each pair, and Java's `C0 80`, turned into its character. With it come where each
+/// such character now is and how many bytes it had.
+///
+/// Both start with a byte that can continue nothing, so they are found without validating.
+pub(crate) fn join_pairs(bytes: &[u8]) -> (Vec<u8>, Vec<(usize, usize)>) {
+    let (mut joined, mut places, mut copied) = (Vec::with_capacity(bytes.len()), Vec::new(), 0);
+    for at in memchr::memchr2_iter(0xC0, 0xED, bytes) {
+        let (character, len) = match &bytes[at..] {
+            [0xC0, 0x80, ..] => (Some('\0'), 2),
+            rest => (decode_pair(rest), PAIR_LEN),
+        };
+        let Some(character) = character else { continue };
+        joined.extend_from_slice(&bytes[copied..at]);
+        places.push((joined.len(), len));
+        joined.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+        copied = at + len;
+    }
+    joined.extend_from_slice(&bytes[copied..]);
+    (joined, places)
+}

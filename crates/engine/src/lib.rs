@@ -15,11 +15,12 @@
 
 #![deny(unsafe_code)]
 
-pub mod cesu8;
+mod cesu8;
 pub mod check;
 mod control;
 pub mod detect;
 mod event;
+pub mod fix;
 pub mod input;
 mod run;
 pub mod wide;
@@ -32,7 +33,7 @@ pub use run::Run;
 pub use utf8scan::parallel::{Positioned, ReadAt, ordered::Sink};
 pub use utf8scan::{Backend, Profile};
 pub use utf8scan_archive::{self as archive, Input, Limits};
-pub use utf8scan_detect::{Detection, Encoding};
+pub use utf8scan_detect::{Detection, Encoding, Label};
 
 /// UTF-8's byte order mark.
 const BOM: &[u8] = "\u{FEFF}".as_bytes();

@@ -54,7 +54,8 @@ impl Agreement {
         for line in ill_formed_lines(block).chain([end]) {
             let is_high = |byte: &u8| !byte.is_ascii();
             let accident = |at| {
-                Some(whole_line(block, at)).filter(|line| self.passes_for_utf8(&block[line.clone()]))
+                Some(whole_line(block, at))
+                    .filter(|line| self.passes_for_utf8(&block[line.clone()]))
             };
             while done > 0
                 && let Some(first) = block[done..line.start].iter().position(is_high)

@@ -1,19 +1,11 @@
 //! From old bytes to new, in flat memory. Nothing here knows of paths or decides anything.
 
-mod decode;
-mod fallback;
 mod lines;
-mod mend;
-mod pairs;
-mod relabel;
 
 use std::io::{BufRead, Write};
 use std::ops::ControlFlow::{Break, Continue};
 
-pub use decode::{Undecodable, decode};
 pub use lines::{LineCounts, sort_lines};
-pub use mend::{Mended, Mending, mend};
-pub use relabel::{DECLARATION_SPAN, Relabel};
 
 use utf8scan_engine::input;
 

@@ -1,18 +1,8 @@
-use super::repair::CZECH;
 use super::*;
 
-/// Asserts that `convert` with `flags` turns `bytes` into `text`, by each route, once and for all.
 #[track_caller]
 fn assert_converts(bytes: impl AsRef<[u8]>, flags: &str, text: &str) {
-    let folder = holding(&bytes);
-    assert_eq!(folder.run(&format!("convert f {flags}")).exits(0).text(), text);
-    assert_eq!(folder.pipe(&format!("convert {flags}"), &bytes).exits(0).text(), text);
-    folder.run(&format!("convert f {flags} -o new")).exits(0);
-    assert_eq!(folder.read("new"), text.as_bytes());
-    folder.run(&format!("convert f {flags} --write")).exits(0);
-    assert_eq!(folder.read("f"), text.as_bytes());
-    assert_eq!(folder.run(&format!("convert f {flags} --write")).exits(0).text(), "");
-    assert_eq!(folder.read("f"), text.as_bytes());
+    assert_fixes(bytes, &format!("convert {flags}"), text);
 }
 
 #[test]
@@ -41,7 +31,7 @@ fn a_utf16_bom_gives_the_order_and_is_dropped() {
         let bytes = encode(label, &format!("\u{FEFF}{}", xml("UTF-16")));
         assert_converts(&bytes, "", &xml("UTF-8"));
         assert_converts(&bytes, "--from utf-16", &xml("UTF-8"));
-        assert_untouched(&bytes, "convert f --from latin1 --write", 1, "its BOM says utf-16");
+        assert_untouched(&bytes, "convert f --from latin1 --write", 1, "looks like utf-16");
         assert_converts(encode(label, "\u{FEFF}"), "", "");
     }
     assert_converts(b"\xFF\xFE\0\0a\0\0\0", "", "a");
@@ -51,10 +41,10 @@ fn a_utf16_bom_gives_the_order_and_is_dropped() {
 fn utf32_without_a_bom_is_not_converted_as_utf16() {
     let letters = || "id,name\n1,Ada\n".chars().map(u32::from);
     let big: Vec<u8> = letters().flat_map(u32::to_be_bytes).collect();
-    assert_untouched(&big, "convert f --from utf-16be --write", 1, "a third of it is NUL");
+    assert_untouched(&big, "convert f --from utf-16be --write", 1, "looks like utf-32");
     let little: Vec<u8> = letters().flat_map(u32::to_le_bytes).collect();
-    assert_untouched(little, "convert f --from utf-16le --write", 1, "a third of it is NUL");
-    assert_untouched(&big[..12], "convert f --from utf-16be --write", 1, "a third of it is NUL");
+    assert_untouched(little, "convert f --from utf-16le --write", 1, "looks like utf-32");
+    assert_untouched(&big[..12], "convert f --from utf-16be --write", 1, "control bytes");
 }
 
 #[test]
@@ -68,34 +58,6 @@ fn a_utf8_bom_before_legacy_text_stays_a_bom() {
             &format!("\u{FEFF}{SIMPLIFIED}"),
         );
     }
-}
-
-#[test]
-fn declarations_are_rewritten() {
-    let late = format!("<html><head><script>{}</script><meta charset=@>", "x();\n".repeat(2000));
-    for declaration in [
-        "<?xml version=\"1.0\" encoding=\"@\"?>",
-        "<?xml version='1.0'\r\n  encoding = '@' standalone='yes' ?>",
-        "<!DOCTYPE html><META CHARSET=@>",
-        "<meta http-equiv=\"Content-Type\" content=\"text/html; charset=@\">",
-        "<?xml version=\"1.0\" encoding=\"@\"?><html><head><meta charset='@'/>",
-        &late,
-    ] {
-        for label in ["GB2312", "Big5", "cp936"] {
-            let document = |label| {
-                format!("{}<p>{SIMPLIFIED} charset=gbk</p>", declaration.replace('@', label))
-            };
-            assert_converts(encode("gbk", &document(label)), "--from gbk", &document("UTF-8"));
-        }
-    }
-}
-
-#[test]
-fn utf8_that_declares_otherwise_is_named() {
-    let xml = |label| format!("<?xml version='1.0' encoding='{label}'?><a>{SIMPLIFIED}</a>");
-    assert_untouched(xml("GBK"), "convert f --write", 1, "f: this is UTF-8, but it declares GBK");
-    assert_eq!(holding(xml("GBK")).run("convert f").exits(0).text(), xml("UTF-8"));
-    assert_converts(xml("GBK"), "--from utf-8", &xml("UTF-8"));
 }
 
 #[test]
@@ -129,15 +91,15 @@ fn a_near_relative_is_not_taken_for_the_true_encoding() {
 
     let text = "Comanda dumneavoastră a fost expediată și ajunge mâine în București. Vă mulțumim!";
     let romanian = encode("iso-8859-16", text);
-    assert_untouched(&romanian, "convert f --write", 1, "and iso-8859-16 spell this differently");
-    assert_untouched(&romanian, "convert . --from latin1 --write", 1, "does not look like");
+    assert_untouched(&romanian, "convert f --write", 1, "too close to call");
+    assert_untouched(&romanian, "convert . --from latin1 --write", 1, "windows-1252");
     assert_converts(&romanian, "--from iso-8859-16", text);
 }
 
 #[test]
 fn undecodable_bytes_stop_it() {
     let good = encode("big5", TRADITIONAL).repeat(30_000);
-    let message = format!("f: line 30001, byte {}: FF cannot be decoded as big5", good.len());
+    let message = format!("f: line 30001, byte {}: FF cannot be decoded as ", good.len());
     let bytes = [&good[..], b"\xFF\n"].concat();
     for flags in ["--from big5 --write", "--from big5 -o new", "--write"] {
         assert_untouched(&bytes, &format!("convert f {flags}"), 1, &message);
@@ -149,7 +111,7 @@ fn undecodable_bytes_stop_it() {
 #[test]
 fn mostly_utf8_is_sent_to_repair() {
     for flags in ["", "--write", "--from windows-1252 --write", "--from gbk --write"] {
-        assert_untouched(DAMAGED, &format!("convert f {flags}"), 1, "utf8scan repair");
+        assert_untouched(DAMAGED, &format!("convert f {flags}"), 1, "UTF-8 with other bytes");
     }
 }
 
@@ -166,9 +128,9 @@ fn utf8_long_after_legacy_text_is_not_converted_again() {
 
 #[test]
 fn a_long_stretch_that_is_well_formed_by_accident_is_converted() {
-    let text = "7,营业\n".repeat(5000) + "8,暂停\n";
+    let text = "7,营业\n".repeat(5000) + "8,暂停发货\n";
     assert_converts(encode("gbk", &text), "--from gbk", &text);
-    assert_untouched(encode("gbk", &text), "repair f --write", 1, "utf8scan convert");
+    assert_untouched(encode("gbk", &text), "repair f --write", 1, "line 5001, byte 35002");
 }
 
 #[test]
@@ -176,23 +138,18 @@ fn rare_characters_are_not_taken_for_damage() {
     let mut random = fastrand::Rng::with_seed(3);
     let text: String = (0..5000).map(|_| random.char('\u{4E00}'..='\u{9FA5}')).collect();
     assert_converts(encode("gbk", &text), "--from gbk", &text);
-    assert_untouched(encode("gbk", &text), "repair f --write", 1, "utf8scan convert");
+    assert_untouched(encode("gbk", &text), "repair f --write", 1, "0 rewritten");
 }
 
 #[test]
-fn from_spares_a_stranger_in_a_folder() {
+fn from_spares_another_encoding_in_a_folder() {
     let bytes = encode("big5", TRADITIONAL);
-    assert_untouched(
-        bytes,
-        "convert . --from latin1 --write",
-        1,
-        "does not look like windows-1252",
-    );
+    assert_untouched(bytes, "convert . --from latin1 --write", 1, "not windows-1252");
     assert_untouched(
         encode("windows-1250", CZECH),
         "convert . --from latin1 --write",
         1,
-        "look like",
+        "windows-1250",
     );
     let folder = holding(encode("windows-1252", FRENCH));
     folder.run("convert . --from latin1 --write").exits(0);
@@ -236,4 +193,102 @@ fn tiny_orders_come_out_right_or_untouched_and_named() {
         converted += usize::from(new != old);
     }
     assert!(converted >= 24, "only {converted} of the 48 legacy orders were converted");
+}
+
+#[test]
+fn ordinary_utf8_passes_without_a_remark() {
+    for text in
+        ["# Copyright © 2022 A Person\n", "letters: ñ Ñ ñ Ñ\n", "held\u{97}without\u{97}that\n"]
+    {
+        let folder = holding(text);
+        let run = folder.run("convert f").exits(0);
+        assert_eq!((run.text(), &*run.stderr), (text, ""));
+        assert_eq!(
+            folder.run("convert . --from gbk --write").exits(0).stderr,
+            "0 rewritten, 1 fine\n"
+        );
+    }
+}
+
+#[test]
+fn no_guess_and_no_folder_overrules_well_formed_utf8() {
+    let bytes = encode("gbk", "营业");
+    for args in ["convert f", "convert . --write --from gbk", "convert . --write --among gbk"] {
+        assert_untouched(&bytes, args, 1, "utf8scan convert --from gbk ");
+    }
+    assert_converts(&bytes, "--among gbk,big5", "营业");
+}
+
+#[test]
+fn every_line_must_agree_with_a_guess() {
+    for count in [1, 50, 30_000] {
+        let russian = RUSSIAN.repeat(count);
+        let bytes = joined(&[("cp1251", &russian), ("latin1", "Grüße aus München\n")]);
+        for part in [&format!("f: line {}, byte", count + 1), "GrьЯe aus", "Grüße aus"] {
+            assert_untouched(&bytes, "convert f --write", 1, part);
+        }
+    }
+    let bytes = joined(&[("gbk", &SIMPLIFIED.repeat(50)), ("latin1", "7,Müller,München\n")]);
+    for args in
+        ["convert f", "convert f --write", "convert f --lossy", "convert . --from gbk --write"]
+    {
+        assert_untouched(&bytes, args, 1, "f: line 51, byte");
+    }
+}
+
+#[test]
+fn utf16_and_bytes_do_not_mix() {
+    assert_untouched(b"\xFF\xFEo\0k\0\n\0done\r\n", "convert f", 1, "line 2, byte 8");
+    let log = "started\r\nworking\r\n".repeat(20);
+    for appended in ["all done\r\n", "\u{FEFF}all done\r\n"] {
+        let bytes = joined(&[("utf-8", &log), ("utf-16le", appended)]);
+        assert_untouched(bytes, "convert f", 1, "f: ");
+    }
+}
+
+#[test]
+fn a_label_means_what_it_says() {
+    for label in ["utf-16le", "utf-16be"] {
+        for text in ["name,city\nJosé,Zürich\n", "name,city\nAda,Bath\n"] {
+            assert_converts(encode(label, text), "--from utf-16", text);
+        }
+    }
+    assert_untouched(
+        b"caf\xE9",
+        "convert f --from us-ascii",
+        1,
+        "E9 cannot be decoded as us-ascii",
+    );
+    let bytes = joined(&[("iso-2022-jp", "日本語"), ("iso-2022-jp", "です\n")]);
+    assert_converts(bytes, "--from iso-2022-jp", "日本語です\n");
+
+    let line = encode("big5", TRADITIONAL);
+    let bytes = [&line.repeat(9)[..], b"\xFA\x40", &line].concat();
+    assert_untouched(&bytes, "convert f --write", 1, "line 10, byte 576: FA 40 cannot be decoded");
+    assert_converts(
+        &bytes,
+        "--from big5-hkscs",
+        &(TRADITIONAL.repeat(9) + "\u{20547}" + TRADITIONAL),
+    );
+}
+
+#[test]
+fn lossy_gives_up_a_few_bytes_and_counts_them() {
+    let line = "ご注文の商品を発送しました。明日の午後にお届けする予定です。\n";
+    let sound = encode("shift_jis", line);
+    let bytes = [&sound[..], &sound[..7], b"\n", &sound].concat();
+    let text = format!("{line}ご注文\u{FFFD}\n{line}");
+    for flags in ["", "--from shift_jis"] {
+        assert_untouched(&bytes, &format!("convert f --write {flags}"), 1, "line 2, byte 67: 82");
+        assert_converts(&bytes, &format!("--lossy {flags}"), &text);
+    }
+    assert_untouched(&bytes, "convert f --lossy", 0, "1 undecodable byte replaced");
+    assert_untouched(&bytes, "convert . --lossy --write", 2, "files, not folders");
+    assert_converts(b"\xFF\xFEa\0\0\xD8b\0", "--lossy", "a\u{FFFD}b");
+    assert_untouched(
+        encode("latin1", FRENCH),
+        "convert f --from gbk --lossy --write",
+        1,
+        "not gbk",
+    );
 }

@@ -17,7 +17,7 @@ use crate::support::{BINARY, Run};
 fn writes() -> [(&'static str, Vec<u8>); 5] {
     [
         ("convert f --write", encode("big5", TRADITIONAL).repeat(20_000)),
-        ("repair f --write", DAMAGED.repeat(50_000)),
+        ("repair f --lossy --write", DAMAGED.repeat(50_000)),
         ("repair f -o new", DAMAGED.repeat(50_000)),
         ("strip-bom f --write", format!("\u{FEFF}{}", FRENCH.repeat(20_000)).into()),
         ("split f --good good --bad bad", [b"ok\n", &DAMAGED.repeat(50_000)[..]].concat()),

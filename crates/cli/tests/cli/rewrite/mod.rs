@@ -1,9 +1,13 @@
 //! `convert`, `repair`, `strip-bom`, `split`, and the writer that they share.
 
+#[cfg(unix)]
+mod advice;
 mod convert;
 #[cfg(target_os = "linux")]
 mod faults;
+mod labels;
 mod repair;
+mod reports;
 mod split;
 mod strip_bom;
 mod transforms;
@@ -19,6 +23,11 @@ use crate::support::Folder;
 const TRADITIONAL: &str = "訂單已經出貨，請於三個工作天內查收。如有問題，歡迎與我們聯絡。\r\n";
 const SIMPLIFIED: &str = "订单已经发货，请在三个工作日内查收。如有问题，欢迎与我们联系。\r\n";
 const FRENCH: &str = "Votre commande a été expédiée et coûte 12 €. À bientôt, chère cliente !\n";
+
+const RUSSIAN: &str = "Ваш заказ отправлен со склада и скоро прибудет.\n";
+/// Its first line has the same bytes in Windows-1250 and Windows-1252.
+const CZECH: &str = "Velké množství dodávané zákazníkovi má výhodné ceny.\n\
+                     Děkujeme vám za objednávku, těšíme se příště, přijďte včas.\n";
 
 /// UTF-8 with one bad byte, and what `repair` makes of it.
 const DAMAGED: &[u8] = b"caf\xC3\xA9 cr\xC3\xA8me \xE6\xB0\xB4 \xFF end\n";
@@ -39,6 +48,25 @@ fn encode(label: &str, text: &str) -> Vec<u8> {
             bytes.into_owned()
         }
     }
+}
+
+/// Texts one after the other, each in its own encoding.
+fn joined(parts: &[(&str, &str)]) -> Vec<u8> {
+    parts.iter().flat_map(|(label, text)| encode(label, text)).collect()
+}
+
+/// Asserts that `command` turns `bytes` into `text`, by each route, once and for all.
+#[track_caller]
+fn assert_fixes(bytes: impl AsRef<[u8]>, command: &str, text: &str) {
+    let folder = holding(&bytes);
+    assert!(folder.run(&format!("{command} f")).exits(0).text() == text);
+    assert!(folder.pipe(command, &bytes).exits(0).text() == text);
+    folder.run(&format!("{command} f -o new")).exits(0);
+    assert!(folder.read("new") == text.as_bytes());
+    folder.run(&format!("{command} f --write")).exits(0);
+    assert!(folder.read("f") == text.as_bytes());
+    assert_eq!(folder.run(&format!("{command} f --write")).exits(0).text(), "");
+    assert!(folder.read("f") == text.as_bytes());
 }
 
 /// A folder in which the file `f` holds `bytes`.

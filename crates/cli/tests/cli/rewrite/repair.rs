@@ -1,25 +1,38 @@
 use super::*;
 
-/// Its first line has the same bytes in Windows-1250 and Windows-1252.
-pub const CZECH: &str = "Velké množství dodávané zákazníkovi má výhodné ceny.\n\
-                         Děkujeme vám za objednávku, těšíme se příště, přijďte včas.\n";
-
 #[track_caller]
 fn assert_repairs(bytes: &[u8], flags: &str, text: &str, report: &str) {
-    let folder = holding(bytes);
-    let piped = folder.pipe(&format!("repair {flags}"), bytes).exits(0).says(report);
-    assert_eq!(piped.text(), text);
-    assert!(folder.run(&format!("repair f {flags} --write")).exits(0).text().contains(report));
-    assert_eq!(folder.read("f"), text.as_bytes());
-    folder.run(&format!("repair f {flags} --write")).exits(0).says("0 rewritten");
+    assert_fixes(bytes, &format!("repair {flags}"), text);
+    assert_untouched(bytes, &format!("repair f {flags}"), 0, report);
 }
 
 #[test]
-fn ill_formed_bytes_become_replacement_characters() {
+fn bytes_are_erased_in_place_only_on_request() {
     let bytes = [FRENCH.as_bytes(), b"\xE6\xB0!\r\n\xF0\x9F"].concat();
     let text = format!("{FRENCH}\u{FFFD}!\r\n\u{FFFD}");
-    assert_repairs(&bytes, "", &text, "repaired 4 ill-formed bytes: 4 replaced by U+FFFD");
-    assert_repairs(b"one \xFF stray\n", "", "one \u{FFFD} stray\n", "1 ill-formed byte:");
+    assert_eq!(holding(&bytes).run("repair f").exits(0).text(), text);
+    for args in ["repair f --write", "repair . --write", "repair f -o f"] {
+        assert_untouched(&bytes, args, 1, "f: line 2, byte 82: E6 B0 cannot be decoded");
+    }
+    assert_repairs(&bytes, "--lossy", &text, "repaired 4 ill-formed bytes: 4 replaced by U+FFFD");
+    assert_repairs(b"one \xFF stray\n", "--lossy", "one \u{FFFD} stray\n", "1 ill-formed byte:");
+    assert_untouched(&bytes, "repair f . --lossy --write", 2, "files, not folders");
+
+    let cut_lines = [&TRADITIONAL.as_bytes()[..20], b"\n"].concat().repeat(50);
+    assert_repairs(&cut_lines, "--lossy", &String::from_utf8_lossy(&cut_lines), "100 replaced");
+}
+
+#[test]
+fn data_among_text_is_left_alone() {
+    let dump =
+        ["INSERT INTO t VALUES ('Größe für Köln',_binary '".as_bytes(), b"\x9C\xE8G\xFB');\n"];
+    assert_untouched(dump.concat(), "repair f --write", 1, "9C cannot be decoded");
+    let image = [&b"P5\n64 64\n255\n"[..], &[0xFF; 4096]].concat();
+    for verb in ["repair", "repair --fallback latin1", "convert", "convert --from latin1"] {
+        let folder = holding(&image);
+        folder.run(&format!("{verb} . --write")).says("0 rewritten");
+        assert!(folder.read("f") == image);
+    }
 }
 
 #[test]
@@ -27,98 +40,83 @@ fn a_fallback_reads_a_line_of_two_encodings() {
     let bytes = b"caf\xC3\xA9 and caf\xE9\xA0! \x93ok\x94\n";
     let text = "café and café\u{A0}! “ok”\n";
     assert_repairs(bytes, "--fallback Windows-1252", text, "4 read as windows-1252");
-    assert_repairs(&encode("latin1", FRENCH), "--fallback latin1", FRENCH, "read as");
-    assert_untouched(DAMAGED, "repair f --fallback gbk", 2, "several bytes");
+    assert_repairs(b"\xEF\xBB\xBFcaf\xE9\n", "--fallback latin1", "\u{FEFF}café\n", "1 read as");
+    assert_untouched(DAMAGED, "repair f --fallback utf-16", 2, "keeps ASCII as it is");
+}
+
+#[test]
+fn a_fallback_reads_whole_lines() {
+    for (label, line) in [
+        // "Ді" and "Ó…" are well-formed UTF-8.
+        ("cp1251", "Дія: перевірка підпису\n"),
+        ("latin1", "Còpia l'ORIGEN a la DESTINACIÓ… i després també més còpies, què més?\n"),
+        ("gbk", SIMPLIFIED),
+        // So is all of its first and last line.
+        ("gbk", "7,营业\n8,暂停发货\n9,营业\n"),
+        ("big5", TRADITIONAL),
+        ("shift_jis", "ご注文の商品を発送しました。表示ソフト\n"),
+    ] {
+        for count in [1, 2000] {
+            let bytes = joined(&[("utf-8", RUSSIAN), (label, line), ("utf-8", TRADITIONAL)]);
+            let text = [RUSSIAN, line, TRADITIONAL].concat();
+            let command = format!("repair --fallback {label}");
+            let folder = holding(bytes.repeat(count));
+            folder.run(&format!("{command} f --write")).exits(0);
+            assert!(folder.read("f") == text.repeat(count).as_bytes(), "{line} {count}");
+        }
+    }
+}
+
+#[test]
+fn every_line_must_agree_with_a_fallback() {
+    let args = "repair f --write --fallback latin1";
+    let bytes = joined(&[("utf-8", &RUSSIAN.repeat(5)), ("cp1251", "Оплата получена\n")]);
+    assert_untouched(&bytes, args, 1, "windows-1251");
+    assert_untouched(&bytes, "repair f --fallback latin1", 0, "warning: line 6, byte");
+    let late = joined(&[("latin1", &FRENCH.repeat(30_000)), ("cp1251", RUSSIAN)]);
+    assert_untouched(late, args, 1, "line 30001, byte");
+    assert_untouched(encode("windows-1250", CZECH), args, 1, "windows-1250");
+    let dos_swedish = b"Anv\x84ndning: f\x94r hj\x84lp ist\x84llet f\x94r f\x94rv\x84ntade\n";
+    assert_untouched(dos_swedish, args, 1, "Användning");
 }
 
 #[test]
 fn cesu8_becomes_its_characters() {
     let bytes = b"\xED\xA0\xBC\xED\xBC\xB2 \xF0\x9F\x8C\xB2 a\xC0\x80b";
     assert_repairs(bytes, "--cesu8", "🌲 🌲 a\0b", "8 read as CESU-8");
-    let lone = [FRENCH.as_bytes(), b"\xED\xA0\xBC\xED\xA0\xBC\xED\xBC\xB2\xC0"].concat();
-    let text = format!("{FRENCH}\u{FFFD}\u{FFFD}\u{FFFD}🌲\u{FFFD}");
-    assert_repairs(&lone, "--cesu8", &text, "6 read as CESU-8, 4 replaced");
+    let lone = [FRENCH.as_bytes(), b"\xED\xA0\xBC\xED\xBC\xB2\xC0\x80\xED\xA0\xBC"].concat();
+    assert_untouched(&lone, "repair f --cesu8 --write", 1, "line 2, byte 90: ED cannot");
+    let text = format!("{FRENCH}🌲\0\u{FFFD}\u{FFFD}\u{FFFD}");
+    assert_repairs(&lone, "--cesu8 --lossy", &text, "8 read as CESU-8, 3 replaced");
 }
 
 #[test]
-fn write_refuses_text_in_another_encoding() {
+fn text_in_another_encoding_is_not_erased_even_on_request() {
     for bytes in [
         encode("big5", TRADITIONAL),
         encode("big5", "鳳梨酥"),
         [TRADITIONAL.repeat(500).into(), encode("big5", TRADITIONAL).repeat(5000)].concat(),
         [encode("gbk", &SIMPLIFIED.repeat(9)), b"\xFF".into()].concat(),
-        encode("windows-1251", "Ваш заказ отправлен и скоро прибудет."),
+        encode("windows-1251", RUSSIAN),
         encode("utf-16le", "\u{FEFF}plain"),
         encode("utf-16be", FRENCH),
         encode("utf-16le", "plain text without a BOM"),
     ] {
-        for flags in ["", "--cesu8", "--fallback windows-1252"] {
-            assert_untouched(&bytes, &format!("repair f --write {flags}"), 1, "utf8scan convert");
+        for flags in ["--lossy", "--cesu8 --lossy", "--fallback windows-1252"] {
+            assert_untouched(&bytes, &format!("repair f --write {flags}"), 1, "1 refused");
         }
     }
-    assert_untouched(encode("latin1", FRENCH), "repair f --write", 1, "looks like windows-1252");
-}
-
-#[test]
-fn write_refuses_whole_lines_of_a_multi_byte_encoding() {
-    let bytes = [TRADITIONAL.repeat(500).into(), encode("big5", TRADITIONAL)].concat();
-    assert_untouched(&bytes, "repair f --write", 1, "its bad lines are big5 text");
-
-    let cut_lines = [&TRADITIONAL.as_bytes()[..20], b"\n"].concat().repeat(50);
-    assert_repairs(&cut_lines, "", &String::from_utf8_lossy(&cut_lines), "100 replaced");
 }
 
 #[test]
 fn text_with_a_run_of_nuls_is_repaired_once_named() {
-    let bytes = [DAMAGED, &[0; 500], FRENCH.as_bytes()].concat();
-    assert_untouched(&bytes, "repair . --write", 1, "name it on the command line");
-    assert_repairs(&bytes, "", &String::from_utf8_lossy(&bytes), "1 replaced");
-}
-
-#[test]
-fn write_refuses_a_short_text_that_may_be_in_another_encoding() {
-    for (label, text) in [
-        ("gbk", "茅姗"),
-        ("windows-1252", "7,Tomaž,38\n"),
-        ("euc-jp", "ペッブリー"),
-        ("windows-1251", "Ріф"),
-        ("utf-16be", "盾"),
-    ] {
-        assert_untouched(encode(label, text), "repair f --write", 1, "utf8scan convert");
-    }
-    for (label, text) in [("big5", "[存]"), ("shift_jis", "池内"), ("windows-1251", "за %1")] {
-        assert_untouched(encode(label, text), "repair f --write --fallback latin1", 1, "convert");
-    }
-    assert_repairs(b"abc\xE6\xB0", "", "abc\u{FFFD}", "2 replaced");
-    assert_repairs(b"caf\xE9\n", "--fallback latin1", "café\n", "1 read as");
-}
-
-#[test]
-fn write_refuses_stray_bytes_that_stand_as_letters() {
-    let dos_french = b"donn\x82es, d\x82pendances\n".to_vec();
-    for bytes in [
-        dos_french,
-        encode("macintosh", "trop d'octets pour l'encodage des caractères\n"),
-        encode("windows-1250", "deplasa la poziţia de"),
-        encode("windows-1254", "eski tuş"),
-        encode("iso-8859-4", "numeruota nuoroda turi būti ne nulis\n"),
-        encode("utf-16le", "晴偶有雲"),
-        encode("windows-1251", "1042,\"* -5М )\",7\n"),
-    ] {
-        assert_untouched(bytes, "repair f --write", 1, "utf8scan convert");
-    }
-    for bytes in [&b"a\xFFb"[..], b"a\xE2\x82b\n", b"x\xED\xA0\x80y", b"caf\xC3\xA9\xFF\xFE\xFD"] {
-        assert_repairs(bytes, "", &String::from_utf8_lossy(bytes), "replaced");
-    }
-}
-
-#[test]
-fn a_fallback_must_fit_all_of_a_legacy_text() {
-    let args = "repair f --write --fallback latin1";
-    assert_untouched(encode("windows-1250", CZECH), args, 1, "looks like windows-1250");
-    // "Ó…" is well-formed UTF-8 for "Ӆ".
-    let catalan = "Còpia l'ORIGEN a la DESTINACIÓ… i després també més còpies, què més?\n";
-    assert_untouched(encode("latin1", catalan), args, 1, "parts pass for UTF-8");
-    let dos_swedish = b"Anv\x84ndning: f\x94r hj\x84lp ist\x84llet f\x94r f\x94rv\x84ntade\n";
-    assert_untouched(dos_swedish, args, 1, "it has ” in a word");
+    let bytes = [&encode("latin1", FRENCH)[..], &[0; 500], FRENCH.as_bytes()].concat();
+    let text = [FRENCH, &"\0".repeat(500), FRENCH].concat();
+    assert_untouched(
+        &bytes,
+        "repair . --fallback latin1 --write",
+        1,
+        "name it on the command line",
+    );
+    assert_repairs(&bytes, "--fallback latin1", &text, "read as");
 }

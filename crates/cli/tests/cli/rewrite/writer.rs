@@ -75,7 +75,7 @@ fn a_set_group_id_bit_that_cannot_be_kept_stops_the_replacement() {
 fn write_protection_holds_for_root_too() {
     let folder = holding("\u{FEFF}a");
     set_mode(&folder, "f", 0o444);
-    for args in ["strip-bom f --write", "repair -o f"] {
+    for args in ["strip-bom f --write", "repair --lossy -o f"] {
         folder.run(args).exits(2).says("write-protected");
         assert_eq!(folder.read("f"), "\u{FEFF}a".as_bytes());
     }
@@ -93,7 +93,7 @@ fn clean_files_are_not_touched() {
     let folder = holding(FRENCH);
     let state = || fs::metadata(folder.path("f")).map(|f| (f.ino(), f.ctime(), f.ctime_nsec()));
     let before = state().unwrap();
-    for args in ["convert --write", "repair --write", "strip-bom --write", "repair -o f"] {
+    for args in ["convert --write", "repair --write", "strip-bom --write", "repair --lossy -o f"] {
         folder.run(&format!("{args} f")).exits(0);
         assert_eq!(state().unwrap(), before, "{args}");
     }
@@ -101,14 +101,16 @@ fn clean_files_are_not_touched() {
 
 #[test]
 fn output_onto_the_input_is_a_replacement() {
-    for script in
-        [r#""$0" repair f -o ./f"#, r#""$0" repair -o f <f"#, r#"ln -s f l; "$0" repair f -o l"#]
-    {
+    for script in [
+        r#""$0" repair --lossy f -o ./f"#,
+        r#""$0" repair --lossy -o f <f"#,
+        r#"ln -s f l; "$0" repair --lossy f -o l"#,
+    ] {
         let folder = holding(DAMAGED);
         sh(&folder, script).exits(0);
         assert_eq!(folder.read("f"), REPAIRED, "{script}");
     }
-    assert_untouched(encode("big5", TRADITIONAL), "repair f -o f", 1, "utf8scan convert");
+    assert_untouched(encode("big5", TRADITIONAL), "repair --lossy f -o f", 1, "utf8scan convert");
 }
 
 #[test]
@@ -135,7 +137,7 @@ fn a_fifo_is_written_into_and_never_replaced() {
     let folder = holding(DAMAGED);
     let run = sh(&folder, r#"mkfifo pipe; cat pipe & "$0" repair f -o pipe; wait"#).exits(0);
     assert_eq!(run.stdout, REPAIRED);
-    folder.run("repair pipe --write").exits(2).says("only regular files");
+    folder.run("repair pipe --lossy --write").exits(2).says("only regular files");
     assert!(fs::metadata(folder.path("pipe")).unwrap().file_type().is_fifo());
 }
 
@@ -146,7 +148,7 @@ fn only_a_named_symlink_is_followed() {
     symlink("../f", folder.path("tree/link")).unwrap();
     folder.run("repair tree --write").exits(0).says("tree/link: skipped: symbolic link");
     assert_eq!(folder.read("f"), DAMAGED);
-    folder.run("repair tree/link --write").exits(0);
+    folder.run("repair tree/link --lossy --write").exits(0);
     assert_eq!(folder.read("f"), REPAIRED);
     assert!(folder.path("tree/link").is_symlink());
 
@@ -159,7 +161,7 @@ fn only_a_named_symlink_is_followed() {
 fn hard_links_are_refused() {
     let folder = holding(DAMAGED);
     fs::hard_link(folder.path("f"), folder.path("g")).unwrap();
-    for args in ["repair f --write", "repair . --write", "repair f -o g", "repair -o g"] {
+    for args in ["repair f --lossy --write", "repair --lossy f -o g", "repair --lossy -o g"] {
         folder.run(args).exits(2).says("2 hard links");
         assert_eq!([folder.read("f"), folder.read("g")], [DAMAGED; 2]);
     }
@@ -169,7 +171,7 @@ fn hard_links_are_refused() {
 fn archives_and_binary_formats_are_refused() {
     for verb in ["repair", "convert", "convert --from windows-1252"] {
         assert_untouched(PNG, &format!("{verb} f --write"), 2, "f: PNG image: only plain text");
-        assert_untouched(GZIP, &format!("{verb} f"), 2, "f: gzip stream: only plain text");
+        assert_untouched(GZIP, &format!("{verb} f --write"), 2, "f: gzip stream: only plain text");
         assert_untouched(GZIP, &format!("{verb} . --write"), 2, "f: skipped: gzip stream");
     }
     assert_untouched(GZIP, "strip-bom f --write", 2, "gzip stream");
@@ -202,15 +204,19 @@ fn write_protection_holds() {
     folder.write("clean", FRENCH);
     set_mode(&folder, "", 0o777);
     set_mode(&folder, "f", 0o444);
-    run_unprivileged(&folder, "repair f --write").exits(2).says("f: not written: cannot write");
+    run_unprivileged(&folder, "repair f --lossy --write")
+        .exits(2)
+        .says("f: not written: cannot write");
     set_mode(&folder, "f", 0o666);
     if is_root(&folder) {
-        run_unprivileged(&folder, "repair f --write").exits(2).says("cannot keep its owner");
+        run_unprivileged(&folder, "repair f --lossy --write")
+            .exits(2)
+            .says("cannot keep its owner");
     }
     set_mode(&folder, "clean", 0o444);
     set_mode(&folder, "", 0o555);
-    run_unprivileged(&folder, "repair f --write").exits(2).says("in its folder");
-    run_unprivileged(&folder, "repair clean --write").exits(0);
+    run_unprivileged(&folder, "repair f --lossy --write").exits(2).says("in its folder");
+    run_unprivileged(&folder, "repair clean --lossy --write").exits(0);
     set_mode(&folder, "", 0o700);
     assert_eq!(folder.read("f"), DAMAGED);
     assert_eq!(names(&folder), ["clean", "f"]);
@@ -218,10 +224,10 @@ fn write_protection_holds() {
 
 #[test]
 fn a_file_named_twice_is_fixed_once() {
-    let folder = holding(DAMAGED);
-    let run = folder.run("repair f ./f . --write").exits(0);
+    let folder = holding(encode("big5", TRADITIONAL));
+    let run = folder.run("convert f ./f . --write").exits(0);
     assert_eq!(run.stderr, "1 rewritten\n");
-    assert_eq!(folder.read("f"), REPAIRED);
+    assert_eq!(folder.read("f"), TRADITIONAL.as_bytes());
 }
 
 #[test]

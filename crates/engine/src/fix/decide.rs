@@ -1,0 +1,281 @@
+//! Decides what to do with a text, or why not to. Nothing here reads or writes.
+
+use utf8scan_detect::{Declaration, Detection, Encoding, Form, Label, ascii_utf16, detect_among};
+
+use super::options::{Convert, Mode, Repair};
+use super::refusal::{Cause, Refusal};
+use super::survey::Survey;
+
+/// With less confidence than this, a text is not in the encoding that it was said to be in.
+const FAIR_CHANCE: f64 = 0.01;
+
+/// What the second pass is to do.
+pub(super) struct Plan {
+    pub(super) method: Method,
+    /// Whether the text's labels are to say UTF-8.
+    pub(super) relabels: bool,
+    /// What would have been a refusal, if this were not a copy.
+    pub(super) warning: Option<Refusal>,
+}
+
+pub(super) enum Method {
+    /// The text is UTF-8 already.
+    Keep,
+    /// Unless the caller vouches for this very text, every line must agree with the label.
+    Decode {
+        label: Label,
+        is_vouched_for: bool,
+        lossy: bool,
+    },
+    Mend(Repair),
+}
+
+impl Plan {
+    pub(super) fn plain(method: Method) -> Self {
+        Self { method, relabels: false, warning: None }
+    }
+
+    /// Rule 4, for a text that is about to stop being in `encoding`.
+    fn relabelling(method: Method, survey: &Survey, encoding: Encoding) -> Self {
+        let warning = survey.refuse_parts(encoding).err();
+        Self { method, relabels: warning.is_none(), warning }
+    }
+
+    fn without_doubt(self) -> Result<Self, Refusal> {
+        self.warning.clone().map_or(Ok(self), Err)
+    }
+}
+
+/// `detection` is of the whole text, among the [`field`] of `options`.
+pub(super) fn convert(
+    options: &Convert,
+    mode: Mode,
+    survey: &Survey,
+    detection: &Detection,
+) -> Result<Plan, Refusal> {
+    let marked = Encoding::for_bom(&survey.head).map(|(marked, _)| marked);
+    let label = match (marked.filter(|&marked| marked != Encoding::UTF_8), options.from) {
+        (Some(marked), Some(from)) if !byte_orders(from.encoding()).contains(&marked) => {
+            return Err(Refusal::new(Cause::OtherEncoding(marked, from.encoding())));
+        }
+        (Some(marked), _) => marked.into(),
+        _ if survey.is_well_formed() => match overrule_utf8(options, mode, survey, detection)? {
+            Some(label) => label,
+            None => return keep(options, mode, survey),
+        },
+        (None, Some(from)) => given(from, mode, options.lossy, survey, detection)?,
+        (None, None) => guess(options, mode, survey, detection)?,
+    };
+    let is_vouched_for = options.from.is_some() && mode != Mode::ReplaceFound;
+    let lossy = options.lossy && mode != Mode::ReplaceFound;
+    let method = Method::Decode { label, is_vouched_for, lossy };
+    let plan = Plan::relabelling(method, survey, label.encoding());
+    if is_vouched_for && mode == Mode::Copy { Ok(plan) } else { plan.without_doubt() }
+}
+
+/// The encodings to detect among. UTF-8 is one, or a second run could convert the first's result.
+pub(super) fn field(options: &Convert, mode: Mode) -> Vec<Encoding> {
+    let mut field = match options.from {
+        // What is said of a folder must hold up against all others.
+        Some(_) if mode == Mode::ReplaceFound => Vec::new(),
+        Some(from) if from.lacks_byte_order() => byte_orders(from.encoding()),
+        Some(from) => vec![from.encoding()],
+        None => options.among.clone(),
+    };
+    field.extend((!field.is_empty()).then_some(Encoding::UTF_8));
+    field
+}
+
+fn byte_orders(encoding: Encoding) -> Vec<Encoding> {
+    match encoding {
+        _ if encoding.is_utf16() => vec![Encoding::UTF_16LE, Encoding::UTF_16BE],
+        _ if encoding.is_utf32() => vec![Encoding::UTF_32LE, Encoding::UTF_32BE],
+        _ => Vec::new(),
+    }
+}
+
+/// Rule 2: the encoding from which to convert a text although it is well-formed UTF-8.
+fn overrule_utf8(
+    options: &Convert,
+    mode: Mode,
+    survey: &Survey,
+    detection: &Detection,
+) -> Result<Option<Label>, Refusal> {
+    let is_asked = mode != Mode::ReplaceFound && !field(options, mode).is_empty();
+    let from = options.from.filter(|_| is_asked);
+    // It is all ASCII, so its escapes are the only sign, and they may be anywhere.
+    if from == Some(Encoding::ISO_2022_JP.into()) && survey.utf8_len == 0 && survey.has_escape {
+        return Ok(from);
+    }
+    let best = detection.encoding().or(detection.damaged().filter(|_| from.is_some()));
+    let Some(best) = best.filter(|&best| best != Encoding::UTF_8) else {
+        return survey.wide_line.clone().map_or(Ok(None), Err);
+    };
+    let cause = match from {
+        _ if !is_asked => Cause::WellFormed(best),
+        Some(from) if mode == Mode::Copy || !detection.is_ambiguous() => {
+            return given(from, mode, options.lossy, survey, detection).map(Some);
+        }
+        None if !detection.is_ambiguous() => return Ok(Some(best.into())),
+        _ => Cause::WellFormed(best),
+    };
+    Err(Refusal::new(cause).with_candidates(detection))
+}
+
+/// A label that belies well-formed UTF-8 is corrected on request, and in a copy of markup. Programs
+/// have been run under the other forms, and would no longer do the same.
+fn keep(options: &Convert, mode: Mode, survey: &Survey) -> Result<Plan, Refusal> {
+    let is_asked = options.from == Some(Encoding::UTF_8.into()) && mode != Mode::ReplaceFound;
+    let misleads = |found: &Declaration| {
+        let other = found.encoding().filter(|&other| other != Encoding::UTF_8);
+        other.is_some_and(|other| survey.utf8_len > 0 || !other.is_ascii_compatible())
+            && (is_markup(found) || is_asked && found.governs_file())
+    };
+    match survey.declarations(Encoding::UTF_8).into_iter().find(misleads) {
+        Some(stale) if !is_asked && mode != Mode::Copy => {
+            Err(Refusal::new(Cause::Mislabelled(Encoding::UTF_8, stale)))
+        }
+        stale => Ok(Plan { relabels: stale.is_some(), ..Plan::plain(Method::Keep) }),
+    }
+}
+
+fn is_markup(declaration: &Declaration) -> bool {
+    matches!(declaration.form(), Form::Xml | Form::Html)
+}
+
+/// The encoding that the caller gave, with its byte order, unless the text is plainly not in it.
+fn given(
+    from: Label,
+    mode: Mode,
+    lossy: bool,
+    survey: &Survey,
+    detection: &Detection,
+) -> Result<Label, Refusal> {
+    let encoding = from.encoding();
+    // UTF-32 decodes as UTF-16 too, into text that is half NULs.
+    let wide = ascii_utf16(&survey.head, survey.head.len() as u64);
+    if let Some(wide) = wide.filter(|wide| wide.is_utf32() && encoding.is_utf16()) {
+        return Err(Refusal::new(Cause::OtherEncoding(wide, encoding)));
+    }
+    if from.lacks_byte_order() {
+        let order = survey.detect_head(&byte_orders(encoding));
+        let clear = order.encoding().filter(|_| !order.is_ambiguous()).or(order.damaged());
+        let clear = clear.filter(|&clear| clear != Encoding::UTF_8);
+        let clear = clear.ok_or_else(|| Refusal::new(Cause::Ambiguous).with_candidates(&order))?;
+        return given(clear.into(), mode, lossy, survey, detection);
+    }
+    let is_damaged_utf8 = |detection: &Detection| detection.damaged() == Some(Encoding::UTF_8);
+    let outnumbers_errors = || {
+        let chunks =
+            utf8scan::utf8_chunks(survey.head.strip_prefix(crate::BOM).unwrap_or(&survey.head));
+        let characters = |text: &str| text.chars().filter(|c| !c.is_ascii()).count() as i64;
+        chunks.map(|c| characters(c.valid()) - i64::from(!c.invalid().is_empty())).sum::<i64>() > 0
+    };
+    if encoding == Encoding::UTF_8 || is_damaged_utf8(detection) && outnumbers_errors() {
+        return Err(Refusal::new(Cause::DamagedUtf8));
+    }
+    match mode {
+        Mode::ReplaceFound => bears_out(detection, encoding, mode)?,
+        Mode::ReplaceNamed if lossy => bears_out(&survey.detect_text(), encoding, mode)?,
+        _ => {}
+    }
+    Ok(from)
+}
+
+/// Refuses a text that is clearly not in `assumed` or, if it was only found, in no encoding at all.
+fn bears_out(detection: &Detection, assumed: Encoding, mode: Mode) -> Result<(), Refusal> {
+    let cause = match detection.encoding().or(detection.damaged()) {
+        best if best == Some(assumed) || detection.confidence_in(assumed) >= FAIR_CHANCE => None,
+        Some(best) if !detection.is_ambiguous() => Some(Cause::OtherEncoding(best, assumed)),
+        _ if mode != Mode::ReplaceFound || detection.encoding().is_some() => None,
+        Some(best) => Some(Cause::OtherEncoding(best, assumed)),
+        None => Some(Cause::Unknown),
+    };
+    cause.map_or(Ok(()), |cause| Err(Refusal::new(cause).with_candidates(detection)))
+}
+
+/// The encoding of an ill-formed text, if detection is as sure of it as `mode` needs.
+fn guess(
+    options: &Convert,
+    mode: Mode,
+    survey: &Survey,
+    whole: &Detection,
+) -> Result<Label, Refusal> {
+    let sound_part;
+    let detection = match whole.damaged() {
+        Some(Encoding::UTF_8) => return Err(Refusal::new(Cause::DamagedUtf8)),
+        // The second pass finds the damage. The rest must be as clear as a sound text.
+        Some(damaged) => {
+            sound_part = detect_among(&survey.decodable_sample(damaged), &options.among);
+            &sound_part
+        }
+        None => whole,
+    };
+    let refuse = |cause| Err(Refusal::new(cause).with_candidates(detection));
+    let Some(best) = detection.encoding() else { return refuse(Cause::Unknown) };
+    if let Some(misfit) = detection.misfit() {
+        return refuse(Cause::Misfit(best, misfit));
+    }
+    if detection.is_ambiguous() || whole.damaged().is_some_and(|damaged| damaged != best) {
+        return refuse(Cause::Ambiguous);
+    }
+    if mode != Mode::Copy && !detection.is_safe_to_rewrite() {
+        return refuse(Cause::Unsure(best));
+    }
+    let declared = survey.declarations(best);
+    if let Some(other) = declared.iter().find(|found| reads_otherwise(found, best, survey)) {
+        return refuse(Cause::Mislabelled(best, other.clone()));
+    }
+    Ok(if options.among.contains(&best) { best.into() } else { Label::guessed(best) })
+}
+
+/// Whether a program that obeys `declaration` has been reading other text than `guess` gives.
+/// Markup is so often mislabelled that detection weighs its label, and may overrule it.
+fn reads_otherwise(declaration: &Declaration, guess: Encoding, survey: &Survey) -> bool {
+    let sample = &survey.bad_lines;
+    // To all but browsers, these labels mean controls where Windows has punctuation.
+    let label = declaration.label().to_ascii_lowercase();
+    let is_iso = guess.is_single_byte() && (label.contains("8859") || label.contains("latin"));
+    match declaration.encoding() {
+        _ if !declaration.governs_file() => false,
+        None => true,
+        Some(Encoding::UTF_8) => false,
+        _ if is_markup(declaration) || !guess.is_ascii_compatible() => false,
+        _ if is_iso && sample.iter().any(|byte| matches!(byte, 0x80..=0x9F)) => true,
+        Some(declared) => declared.decode_lossy(sample) != guess.decode_lossy(sample),
+    }
+}
+
+/// Decides on a repair. What it would lose, and lines that disagree, show in the second pass.
+pub(super) fn repair(options: Repair, mode: Mode, survey: &Survey) -> Result<Plan, Refusal> {
+    let lossy = mode == Mode::Copy || options.lossy && mode == Mode::ReplaceNamed;
+    let method = Method::Mend(Repair { lossy, ..options });
+    let fallback = options.fallback.map(|fallback| fallback.label().encoding());
+    let other =
+        |found| Refusal::new(Cause::OtherEncoding(found, fallback.unwrap_or(Encoding::UTF_8)));
+    if survey.is_well_formed() {
+        let wide = ascii_utf16(&survey.head, survey.size).filter(|_| mode != Mode::Copy);
+        return wide.map_or(Ok(Plan::plain(Method::Keep)), |wide| Err(other(wide)));
+    }
+    if mode == Mode::Copy {
+        return Ok(Plan::relabelling(method, survey, Encoding::UTF_8));
+    }
+    if let Some(wide) = survey.wide_encoding() {
+        return Err(other(wide));
+    }
+    let legacy = survey.legacy_text(options.cesu8);
+    if lossy || fallback.is_some() && !legacy.is_empty() {
+        let detection = detect_among(&legacy, &[]);
+        let found = detection.other_encoding().or(detection.damaged());
+        let found = found.filter(|&found| found != Encoding::UTF_8);
+        match fallback {
+            Some(fallback) => bears_out(&detection, fallback, mode)?,
+            // Lines may be given up on request, but not the better part of the text.
+            None if survey.bad_len > survey.utf8_len => {
+                found.map_or(Ok(()), |found| Err(other(found).with_candidates(&detection)))?;
+            }
+            None => {}
+        }
+    }
+    Plan::relabelling(method, survey, Encoding::UTF_8).without_doubt()
+}

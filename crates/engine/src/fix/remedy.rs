@@ -1,0 +1,74 @@
+//! Rule 5: finds the fix that a refused text does need. Nothing here reads or writes.
+
+use utf8scan_detect::{Agreement, Decoder, Encoding, Label, detect};
+
+use super::options::{Convert, Fallback, Fix, Repair};
+use super::refusal::{Cause, Refusal, Remedy};
+use super::survey::Survey;
+
+/// Adds a remedy to the `refusal` of `fix` or, failing that, the readings to choose from.
+pub(super) fn advise(mut refusal: Refusal, fix: &Fix, survey: &Survey) -> Refusal {
+    let convert = |from: Encoding, is_sure| Remedy {
+        fix: Fix::Convert(Convert { from: Some(from.into()), ..Convert::default() }),
+        is_sure,
+    };
+    let remedy = match refusal.cause {
+        Cause::Unsure(best) | Cause::WellFormed(best) => Some(convert(best, false)),
+        Cause::Mislabelled(Encoding::UTF_8, _) => Some(convert(Encoding::UTF_8, true)),
+        Cause::OtherEncoding(wide, _) if survey.wide_encoding() == Some(wide) => {
+            Some(guarded_conversion(survey).unwrap_or(convert(wide, false)))
+        }
+        Cause::OtherEncoding(..) | Cause::DamagedUtf8 | Cause::Disagrees(..) => {
+            by_bad_lines(&mut refusal, survey)
+        }
+        Cause::Undecodable(..) if matches!(fix, Fix::Repair(_)) => {
+            by_bad_lines(&mut refusal, survey)
+        }
+        _ => None,
+    };
+    // What has just been refused is no remedy.
+    refusal.remedy = remedy.filter(|remedy| remedy.fix != *fix || !remedy.is_sure);
+    refusal
+}
+
+/// A conversion on a guess, which holds every line against it, if that is likely to be made.
+fn guarded_conversion(survey: &Survey) -> Option<Remedy> {
+    let head = survey.detect_head(&[]);
+    (head.is_safe_to_rewrite() && !head.is_valid_utf8())
+        .then(|| Remedy { fix: Fix::Convert(Convert::default()), is_sure: true })
+}
+
+/// The fix for the bad lines, if they are all CESU-8 or clearly in one encoding.
+fn by_bad_lines(refusal: &mut Refusal, survey: &Survey) -> Option<Remedy> {
+    let is_mixed =
+        matches!(refusal.cause, Cause::DamagedUtf8 | Cause::Disagrees(Encoding::UTF_8, _));
+    // The line may lie past what was surveyed.
+    if matches!(refusal.cause, Cause::Disagrees(..)) && !is_mixed && survey.is_full()
+        || survey.is_well_formed()
+        || survey.refuse_parts(Encoding::UTF_8).is_err()
+    {
+        return None;
+    }
+    if survey.legacy_text(true).is_empty() {
+        let fix = Fix::Repair(Repair { cesu8: true, ..Repair::default() });
+        return Some(Remedy { fix, is_sure: true });
+    }
+    let legacy = survey.legacy_text(false);
+    let detection = detect(&legacy);
+    refusal.place = refusal.place.or(survey.first_error);
+    if refusal.readings.is_empty() && detection.other_encoding().is_some() {
+        *refusal = refusal.clone().with_candidates(&detection);
+    }
+    let encoding = detection.encoding().filter(|_| !detection.is_ambiguous())?;
+    let fallback = Fallback::new(encoding.into())?;
+    if !Decoder::new(Label::guessed(encoding)).accepts(&legacy, true)
+        || Agreement::new(encoding, &[]).check(&legacy, 0).is_some()
+    {
+        return None;
+    }
+    let is_wholly_legacy = !is_mixed && survey.utf8_len == 0 && legacy == survey.bad_lines;
+    let is_sure = detection.is_safe_to_rewrite();
+    let repair = Fix::Repair(Repair { fallback: Some(fallback), ..Repair::default() });
+    let conversion = is_wholly_legacy.then(|| guarded_conversion(survey)).flatten();
+    Some(conversion.unwrap_or(Remedy { fix: repair, is_sure }))
+}
