@@ -47,7 +47,7 @@ pub fn run(args: &Args) -> Status {
     let detect = Detect { among: args.among.clone() };
     let summary = detect.run(args.inputs.sources(), &run, &mut report.sink(word));
     if args.json {
-        report.record(&SummaryRecord::from(&summary));
+        report.record(&SummaryRecord::new(&summary));
     }
     report.summary(&summary, "read", "in no encoding");
     report.finish()
@@ -64,7 +64,7 @@ fn lines(name: &Name, detection: &Detection, report: &mut Report) {
         match (detection.encoding().and_then(|_| candidates.next()), detection.damaged()) {
             (Some(best), _) => push(out, Reading(best)),
             (None, Some(encoding)) => push(out, format_args!("damaged {encoding}")),
-            (None, None) => push(out, "no encoding fits"),
+            (None, None) => push(out, "unknown encoding (`iconv -l` lists more to try)"),
         }
         if detection.has_bom() {
             push(out, ", with a BOM");

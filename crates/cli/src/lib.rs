@@ -8,11 +8,12 @@ mod args;
 mod check;
 mod detect;
 mod escape;
+mod findings;
 mod fix;
 mod manual;
 mod report;
-pub mod rewrite;
 mod signals;
+mod split;
 mod status;
 mod stdio;
 
@@ -31,8 +32,8 @@ enum Verb {
     Check(check::Args),
     /// Tell which encoding files are in
     Detect(detect::Args),
-    /// Sort the lines of a stream into good and bad
-    Split(rewrite::split::Args),
+    /// Sort the records of a stream into good and bad
+    Split(split::Args),
     /// Turn text in another encoding into UTF-8
     Convert(fix::ConvertArgs),
     /// Mend the ill-formed bytes of text that is otherwise UTF-8
@@ -51,7 +52,7 @@ pub fn run(arguments: &[OsString]) -> Status {
     match Verb::try_parse_from(arguments).unwrap_or_else(|error| escaped(error, arguments).exit()) {
         Verb::Check(args) => check::run(&args),
         Verb::Detect(args) => detect::run(&args),
-        Verb::Split(args) => rewrite::split::run(&args),
+        Verb::Split(args) => split::run(&args),
         Verb::Convert(args) => fix::convert(&args),
         Verb::Repair(args) => fix::repair(&args),
         Verb::StripBom(args) => fix::strip_bom(&args),

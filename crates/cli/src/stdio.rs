@@ -4,8 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use utf8scan_engine::Source;
-use utf8scan_engine::write::Target;
+use utf8scan_engine::{Source, write::Target};
 
 /// The path that stands for a standard stream.
 pub const NAME: &str = "-";

@@ -7,13 +7,13 @@ use std::{
 };
 
 use utf8scan::parallel::{Positioned, ordered::Sink};
-use utf8scan::{Chunk, Piece, Profile, Scanner};
+use utf8scan::{Piece, Profile, Scanner};
 use utf8scan_archive::Input;
 use utf8scan_detect::{Detection, Detector, Encoding};
 
 use crate::event::{Event, Summary, Verdict};
-use crate::input::{Name, Source, for_each_chunk, for_each_piece};
-use crate::run::{Outlet, Run};
+use crate::input::{Source, Span, View, for_each_chunk, for_each_piece};
+use crate::run::{Outlet, Run, Text};
 
 /// The options of detection.
 #[derive(Clone, Debug, Default)]
@@ -30,7 +30,7 @@ impl Detect {
         run: &Run,
         sink: &mut impl Sink<Event<Box<Detection>>>,
     ) -> Summary {
-        let detect = |name: &Name, mut input: Input<'_>, outlet: &mut Outlet<'_, _>| {
+        let detect = |Text { name, mut input, .. }: Text<'_>, outlet: &mut Outlet<'_, _>| {
             let (detection, size) = self.detect(&mut input)?;
             let verdict = Verdict { is_valid: detection.encoding().is_some(), size };
             let _ = outlet.accept(Event::Found(name.clone(), Box::new(detection)));
@@ -72,7 +72,8 @@ enum Evidence {
 fn detect_well_formed(input: &Positioned, among: &[Encoding]) -> io::Result<Option<Detection>> {
     let scanner = Scanner::new(Profile::default());
     let has_enough = AtomicBool::new(false);
-    let weigh = |chunk: Chunk<'_>| {
+    let weigh = |view: View<'_>, span: &Span<'_>| {
+        let chunk = view.chunk(span.start, view.get(span.range()), span.is_last);
         let stop_at_error =
             |piece: Piece<'_>| matches!(piece, Piece::Valid(_)).then_some(()).ok_or(());
         let is_inner = chunk.offset > 0 && !chunk.is_last;
@@ -88,12 +89,11 @@ fn detect_well_formed(input: &Positioned, among: &[Encoding]) -> io::Result<Opti
         }
     };
     let (mut detector, mut buffer) = (Detector::among(among), Vec::new());
-    let flow = for_each_chunk(input, 0..u64::MAX, weigh, |span, evidence| {
+    let flow = for_each_chunk(input, 0..u64::MAX, 0, weigh, |span, evidence| {
         let is_needed =
             evidence == Evidence::Needed || evidence == Evidence::Ascii && detector.needs_ascii();
         if is_needed && !detector.has_enough() {
-            span.read(0, &mut buffer)?;
-            detector.push(&buffer);
+            detector.push(span.read(0, &mut buffer)?.bytes);
             has_enough.store(detector.has_enough(), Relaxed);
         }
         Ok(if evidence == Evidence::IllFormed { Break(()) } else { Continue(()) })

@@ -23,15 +23,15 @@ mod event;
 pub mod fix;
 pub mod input;
 mod run;
-pub mod wide;
+mod wide;
 pub mod write;
 
 pub use control::Control;
 pub use event::{Event, Failure, Summary, Verdict};
 pub use input::{Filter, Glob, Name, Source};
 pub use run::Run;
+pub use utf8scan::Backend;
 pub use utf8scan::parallel::{Positioned, ReadAt, ordered::Sink};
-pub use utf8scan::{Backend, Profile};
 pub use utf8scan_archive::{self as archive, Input, Limits};
 pub use utf8scan_detect::{Detection, Encoding, Label};
 

@@ -25,6 +25,14 @@ pub struct Run {
     pub control: Control,
 }
 
+/// One text that a source has led to.
+pub(crate) struct Text<'a> {
+    pub name: &'a Name,
+    pub input: Input<'a>,
+    /// Its binary format, if it is read only because the caller named it.
+    pub binary: Option<&'static str>,
+}
+
 /// Where the work on one source puts its events.
 pub(crate) type Outlet<'a, T> = ordered::Outlet<'a, Event<T>>;
 
@@ -60,7 +68,7 @@ impl Run {
         &self,
         sources: impl IntoIterator<Item: Into<Source<'a>>>,
         previews: Option<&Previews<'_, P>>,
-        work: impl Fn(&Name, Input<'_>, &mut Outlet<'_, T>) -> io::Result<()> + Sync,
+        work: impl Fn(Text<'_>, &mut Outlet<'_, T>) -> io::Result<()> + Sync,
         sink: &mut impl Sink<Event<T>>,
     ) -> Summary {
         let sources: Vec<Source<'a>> = sources.into_iter().map(Into::into).collect();
@@ -70,7 +78,7 @@ impl Run {
             let (name, is_named) = (source.name.clone(), source.is_named);
             let input = source.open(buffer, &self.control)?;
             if self.raw {
-                return work(&name, input, outlet);
+                return work(Text { name: &name, input, binary: None }, outlet);
             }
             let visit = |archive: Archive<'_>, outlet: &mut Outlet<'_, T>| {
                 visit_members(archive, &name, is_named, &work, outlet);
@@ -79,7 +87,10 @@ impl Run {
                 Opened::Binary(format, _) if !is_named => {
                     let _ = outlet.accept(Event::Skipped(name.clone(), format));
                 }
-                Opened::Plain(input) | Opened::Binary(_, input) => work(&name, input, outlet)?,
+                Opened::Binary(format, input) => {
+                    work(Text { name: &name, input, binary: Some(format) }, outlet)?
+                }
+                Opened::Plain(input) => work(Text { name: &name, input, binary: None }, outlet)?,
                 Opened::Archive(archive) => match archive.into_parts() {
                     Ok(parts) => {
                         let _ = outlet.for_each(parts, |(): &mut (), part: Part, outlet| {
@@ -108,25 +119,26 @@ fn visit_members<T: Send>(
     archive: Archive<'_>,
     name: &Name,
     is_named: bool,
-    work: &impl Fn(&Name, Input<'_>, &mut Outlet<'_, T>) -> io::Result<()>,
+    work: &impl Fn(Text<'_>, &mut Outlet<'_, T>) -> io::Result<()>,
     outlet: &mut Outlet<'_, T>,
 ) {
     let _ = archive.visit(outlet.turn(), &mut |Member { names, content }| {
         let name = name.with_members(names);
-        match content {
-            Content::Binary(format, _) if !(is_named && names.is_empty()) => {
-                outlet.accept(Event::Skipped(name, format))
+        let (stream, binary) = match content {
+            Content::Stream(stream) => (stream, None),
+            Content::Binary(format, stream) if is_named && names.is_empty() => {
+                (stream, Some(format))
             }
-            Content::Stream(stream) | Content::Binary(_, stream) => {
-                // The archive follows an error in reading with a failure that says more.
-                let _ = work(&name, Input::Stream(Box::new(stream)), outlet);
-                outlet.flow()
+            Content::Binary(kind, _) | Content::Special(kind) => {
+                return outlet.accept(Event::Skipped(name, kind));
             }
-            Content::Special(kind) => outlet.accept(Event::Skipped(name, kind)),
             Content::Failure(error) => {
-                outlet.accept(Event::Failed(name, Failure::Archive(error.clone())))
+                return outlet.accept(Event::Failed(name, Failure::Archive(error.clone())));
             }
-        }
+        };
+        // The archive follows an error in reading with a failure that says more.
+        let _ = work(Text { name: &name, input: Input::Stream(Box::new(stream)), binary }, outlet);
+        outlet.flow()
     });
 }
 

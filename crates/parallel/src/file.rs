@@ -70,6 +70,19 @@ impl Chunker {
         input: &Positioned,
         range: Range<u64>,
         work: impl Fn(Chunk<'_>) -> T + Sync,
+        merge: impl FnMut(T) -> ControlFlow<B>,
+    ) -> io::Result<ControlFlow<B>> {
+        self.run_overlapping(input, range, 0, |chunk, _| work(chunk), merge)
+    }
+
+    /// As [`run_range`](Self::run_range), for work that looks up to `margin` bytes past either end
+    /// of its chunk. It also gets all that was read: `before`, `bytes` and what follows, joined.
+    pub fn run_overlapping<T: Send, B>(
+        &self,
+        input: &Positioned,
+        range: Range<u64>,
+        margin: usize,
+        work: impl Fn(Chunk<'_>, &[u8]) -> T + Sync,
         mut merge: impl FnMut(T) -> ControlFlow<B>,
     ) -> io::Result<ControlFlow<B>> {
         let (size, chunk_len) = (input.size(), self.chunk_len as u64);
@@ -83,7 +96,11 @@ impl Chunker {
         let flow = merge_in_order(
             whole_chunks,
             &mut buffer,
-            |buffer, index| self.read(input, offset_of(index)..range.end, buffer).map(&work),
+            |buffer, index| {
+                let (chunk, around) =
+                    self.read(input, offset_of(index)..range.end, margin, buffer)?;
+                Ok(work(chunk, around))
+            },
             |result| match result {
                 Ok(result) => merge(result).map_break(Ok),
                 Err(error) => Break(Err(error)),
@@ -94,8 +111,8 @@ impl Chunker {
         }
         // Only reading tells where the input ends by now.
         for offset in (whole_chunks..).map(offset_of).take_while(|&offset| offset < range.end) {
-            let chunk = self.read(input, offset..range.end, &mut buffer)?;
-            let flow = merge(work(chunk));
+            let (chunk, around) = self.read(input, offset..range.end, margin, &mut buffer)?;
+            let flow = merge(work(chunk, around));
             if flow.is_break() || chunk.is_last {
                 return Ok(flow);
             }
@@ -103,23 +120,24 @@ impl Chunker {
         Ok(Continue(()))
     }
 
-    /// The first chunk of `range`.
+    /// The first chunk of `range`, and that with its margins.
     fn read<'a>(
         &self,
         input: &Positioned,
         Range { start: offset, end }: Range<u64>,
+        margin: usize,
         buffer: &'a mut Vec<u8>,
-    ) -> io::Result<Chunk<'a>> {
+    ) -> io::Result<(Chunk<'a>, &'a [u8])> {
         if buffer.is_empty() {
-            *buffer = vec![0; MAX_CUT + ALIGN + self.chunk_len];
+            *buffer = vec![0; MAX_CUT + ALIGN + self.chunk_len + 2 * margin];
         }
-        let behind = offset.min(MAX_CUT as u64) as usize;
+        let behind = offset.min(MAX_CUT.max(margin) as u64) as usize;
         let len = (end - offset).min(self.chunk_len as u64) as usize;
         let padding = (buffer.as_ptr().addr() + behind).wrapping_neg() % ALIGN;
-        let buffer = &mut buffer[padding..][..behind + len];
+        let buffer = &mut buffer[padding..][..behind + len + margin];
 
         let filled = input.fill_at(buffer, offset - behind as u64)?;
-        let (before, bytes) = buffer[..filled].split_at(behind);
-        Ok(Chunk { offset, bytes, before, is_last: bytes.len() < len })
+        let (before, bytes) = buffer[..filled.min(behind + len)].split_at(behind);
+        Ok((Chunk { offset, bytes, before, is_last: bytes.len() < len }, &buffer[..filled]))
     }
 }

@@ -2,10 +2,10 @@
 
 mod inputs;
 mod limits;
-mod profile;
+mod records;
 mod threads;
 
 pub use inputs::Inputs;
 pub use limits::LimitArgs;
-pub use profile::ProfileArgs;
+pub use records::RecordArgs;
 pub use threads::Threads;

@@ -1,18 +1,14 @@
 //! `utf8scan check`: is it UTF-8, and if not, where and why?
 
-mod cause;
-mod excerpt;
 mod held;
-mod json;
-mod palette;
-mod text;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use utf8scan_engine::check::{Check, Finding, Wanted};
-use utf8scan_engine::{Backend, Event, Name, Run};
+use utf8scan_engine::{Backend, Event, Run};
 
-use self::{held::ValidNames, palette::Palette};
-use crate::args::{Inputs, ProfileArgs};
+use self::held::ValidNames;
+use crate::args::{Inputs, RecordArgs};
+use crate::findings::Printer;
 use crate::report::{Format, Report, json::SummaryRecord};
 use crate::{escape, status::Status};
 
@@ -21,6 +17,10 @@ pub struct Args {
     /// Report every finding, not only the first of each file
     #[arg(long)]
     all: bool,
+
+    /// Report the first finding of each record, and count them by kind and by encoding
+    #[arg(long, conflicts_with = "all")]
+    each_record: bool,
 
     /// Write one JSON object a line
     #[arg(long, conflicts_with_all = ["list", "invert"])]
@@ -43,7 +43,7 @@ pub struct Args {
     verbose: bool,
 
     #[command(flatten)]
-    profile: ProfileArgs,
+    records: RecordArgs,
 
     /// Whether a byte order mark is a finding, wherever it stands
     #[arg(long, value_name = "RULE", value_enum, default_value_t, ignore_case = true)]
@@ -84,10 +84,12 @@ pub fn run(args: &Args) -> Status {
     let check = Check {
         wanted: match args {
             _ if args.quiet || args.list || args.invert => Wanted::Verdict,
+            _ if args.each_record => Wanted::EachRecord,
             _ if args.all => Wanted::All,
             _ => Wanted::First,
         },
-        profile: args.profile.resolve(),
+        profile: args.records.profile(),
+        records: args.records.cut,
         forbid_bom: args.bom == Bom::Forbid,
         backend: args.backend,
         // The JSON summary counts all bytes, so that it is the same for a pipe as for a file.
@@ -95,7 +97,7 @@ pub fn run(args: &Args) -> Status {
     };
     let mut report = Report::new(format);
     let run = Run { raw: args.raw, ..args.inputs.start(&mut report) };
-    let mut printer = Printer { palette: Palette::of_stdout(), name: None, prefix: Vec::new() };
+    let mut printer = Printer::new();
     let mut valid_names = ValidNames::default();
     let word = |report: &mut Report, event: &Event<Finding>| match event {
         Event::Found(name, finding) => printer.print(name, finding, report),
@@ -109,42 +111,10 @@ pub fn run(args: &Args) -> Status {
     let summary = check.run(args.inputs.sources(), &run, &mut report.sink(word));
     valid_names.release(&mut report);
     if format.json {
-        report.record(&SummaryRecord::from(&summary));
+        report.record(&SummaryRecord::new(&summary).with_counts(&printer.counts));
+    } else if args.each_record {
+        printer.print_totals(&mut report);
     }
     report.summary(&summary, "checked", "invalid");
     report.finish()
-}
-
-struct Printer {
-    palette: Palette,
-    /// The text of the last finding, and how its lines start. There may be millions, so the name is
-    /// escaped only once.
-    name: Option<Name>,
-    prefix: Vec<u8>,
-}
-
-impl Printer {
-    #[inline]
-    fn print(&mut self, name: &Name, finding: &Finding, report: &mut Report) {
-        let Format { json, verbose, .. } = report.format;
-        if self.name.as_ref() != Some(name) {
-            self.name = Some(name.clone());
-            self.prefix.clear();
-            match json {
-                true => json::push_prefix(&mut self.prefix, name),
-                false => text::push_prefix(&mut self.prefix, name, &self.palette),
-            }
-            report.raise(Status::Finding);
-        }
-        report.result(|out| {
-            out.extend_from_slice(&self.prefix);
-            if json {
-                return json::push_rest(out, finding);
-            }
-            text::push_rest(out, finding, &self.palette);
-            if verbose {
-                excerpt::push_lines(out, finding, &self.palette);
-            }
-        });
-    }
 }

@@ -163,6 +163,6 @@ pub fn summary(summary: &Summary, rewritten: u64, report: &mut Report) {
         rewritten: u64,
     }
     if report.format.json {
-        report.record(&Record { summary: summary.into(), rewritten });
+        report.record(&Record { summary: SummaryRecord::new(summary), rewritten });
     }
 }

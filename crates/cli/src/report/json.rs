@@ -1,10 +1,11 @@
 //! JSON that is also safe to print on a terminal.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer, ser::SerializeMap};
 use serde_json::ser::Formatter;
-use utf8scan_engine::{Name, Summary};
+use utf8scan_engine::{Name, Summary, check::Counts, fix::split::Sorted};
 
 use crate::escape;
 
@@ -37,11 +38,37 @@ pub struct SummaryRecord {
     skipped: u64,
     failed: u64,
     bytes: u64,
+    #[serde(flatten)]
+    sorted: Option<SortedFields>,
+    #[serde(flatten)]
+    counts: Option<CountFields>,
 }
 
-impl From<&Summary> for SummaryRecord {
-    fn from(&Summary { files, invalid, skipped, failed, bytes, .. }: &Summary) -> Self {
-        Self { files, invalid, skipped, failed, bytes }
+#[derive(Serialize)]
+struct SortedFields {
+    good: u64,
+    bad: u64,
+}
+
+#[derive(Serialize)]
+struct CountFields {
+    kinds: BTreeMap<&'static str, u64>,
+    encodings: BTreeMap<&'static str, u64>,
+}
+
+impl SummaryRecord {
+    pub fn new(&Summary { files, invalid, skipped, failed, bytes, .. }: &Summary) -> Self {
+        Self { files, invalid, skipped, failed, bytes, sorted: None, counts: None }
+    }
+
+    pub fn with_counts(self, counts: &Counts) -> Self {
+        let [kinds, encodings] =
+            [&counts.kinds, &counts.encodings].map(|counts| counts.iter().copied().collect());
+        Self { counts: Some(CountFields { kinds, encodings }), ..self }
+    }
+
+    pub fn with_sorted(self, sorted: Option<Sorted>) -> Self {
+        Self { sorted: sorted.map(|Sorted { good, bad, .. }| SortedFields { good, bad }), ..self }
     }
 }
 

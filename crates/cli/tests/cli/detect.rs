@@ -57,8 +57,8 @@ fn text_that_no_candidate_decodes_is_a_finding() {
 }
 
 #[test]
-fn a_wrong_label_lists_the_right_ones() {
-    Folder::new().run("detect --among big6").exits(2).says("shift_jis");
+fn a_wrong_label_suggests_the_nearest() {
+    Folder::new().run("detect --among big6").exits(2).says("did you mean big5?");
 }
 
 #[test]

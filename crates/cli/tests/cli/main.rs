@@ -4,5 +4,7 @@ mod archives;
 mod check;
 mod detect;
 mod manual;
+mod postgres;
 mod rewrite;
+mod split;
 mod support;

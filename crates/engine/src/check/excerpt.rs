@@ -4,8 +4,8 @@ use std::fmt;
 
 /// How many bytes on either side of a finding go into its excerpt.
 pub const CONTEXT: usize = 40;
-/// The longest finding is a cut form of RFC 2279.
-const MAX_LEN: usize = 6;
+/// The longest finding is a double-encoded character.
+const MAX_LEN: usize = 12;
 
 /// The bytes of a finding, with up to [`CONTEXT`] of its line on either side.
 #[derive(Clone)]
@@ -19,7 +19,7 @@ pub struct Excerpt {
 impl Excerpt {
     /// For the `len` bytes at `start` in `text`, which begins no earlier than their line.
     #[inline]
-    pub(super) fn new(text: &[u8], start: usize, len: usize) -> Self {
+    pub(crate) fn new(text: &[u8], start: usize, len: usize) -> Self {
         let end = start + len;
         let after = &text[end..text.len().min(end + CONTEXT)];
         let total = end + memchr::memchr(b'\n', after).map_or(after.len(), |at| at + 1);

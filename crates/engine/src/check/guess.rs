@@ -5,7 +5,8 @@
 use utf8scan_detect::{Detection, Detector, Encoding};
 use utf8scan_scalar::is_continuation;
 
-use super::{kind::Kind, view::View};
+use super::kind::Kind;
+use crate::input::View;
 
 /// How far to either side of the fault the text is looked at.
 pub const SAMPLE: u64 = 16 << 10;
@@ -27,12 +28,27 @@ impl Guess {
         matches!(kind, Kind::IllFormed(_) | Kind::Profile('\0', _))
     }
 
-    /// For the text whose first fault is at `offset`, unless it is UTF-8 with some damage.
-    pub(super) fn around(view: View<'_>, offset: u64) -> Option<Self> {
+    /// For the text whose first fault is at `offset`.
+    pub(super) fn of_text(view: View<'_>, offset: u64) -> Option<Self> {
+        // One stray letter says nothing about the text as a whole.
+        let (guess, sample) = Self::around(view, offset)?;
+        let is_stray = sample.iter().filter(|byte| !byte.is_ascii()).nth(1).is_none();
+        (!(is_stray && guess.encoding.is_single_byte())).then_some(guess)
+    }
+
+    /// For the `record` whose first fault is at `offset`.
+    pub(super) fn of_record(record: View<'_>, offset: u64) -> Option<Self> {
+        // Records end at a byte, and so may start in the middle of a unit of UTF-16.
+        let is_aligned = |guess: &Self| record.start == 0 || guess.encoding.is_ascii_compatible();
+        Self::around(record, offset).map(|(guess, _)| guess).filter(is_aligned)
+    }
+
+    /// The guess and the sample that it rests on, unless that is UTF-8 with some damage.
+    fn around(view: View<'_>, offset: u64) -> Option<(Self, &[u8])> {
         // The sample must not start inside a character of UTF-8, nor inside a unit of UTF-16.
         let starts_character =
             |&at: &u64| !view.get(at..offset).first().is_some_and(|&byte| is_continuation(byte));
-        let earliest = offset.saturating_sub(SAMPLE).next_multiple_of(2);
+        let earliest = offset.saturating_sub(SAMPLE).next_multiple_of(2).max(view.start);
         let start = (earliest..offset).step_by(2).find(starts_character).unwrap_or(offset);
         let end = offset + SAMPLE;
         let sample = view.get(start..end);
@@ -43,10 +59,7 @@ impl Guess {
         let detection =
             early_answer(sample, fault).unwrap_or_else(|| detect(sample, view.end() > end));
         let encoding = detection.other_encoding()?;
-        // One stray letter says nothing about the text as a whole.
-        let is_stray = encoding.is_single_byte()
-            && sample.iter().filter(|byte| !byte.is_ascii()).nth(1).is_none();
-        (!is_stray).then(|| Self { encoding, is_clear: !detection.is_ambiguous() })
+        Some((Self { encoding, is_clear: !detection.is_ambiguous() }, sample))
     }
 }
 

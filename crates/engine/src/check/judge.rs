@@ -11,32 +11,40 @@ use utf8scan_detect::{ASCII_UTF16_WINDOW, ascii_utf16};
 use super::{
     cause::Cause,
     excerpt::{CONTEXT, Excerpt},
+    extent::{Extent, Tracked},
     finding::Finding,
     guess::{Guess, SAMPLE},
-    kind::Kind,
-    lines::Lines,
-    options::Wanted,
-    rules::{Fault, Rules},
-    view::View,
+    kind::{Fault, Kind},
+    options::{Check, Wanted},
+    records::Records,
+    rules::Rules,
 };
-use crate::{event::Event, input::Name, wide};
+use crate::input::{Name, View};
+use crate::{event::Event, wide};
 
 /// What a view must hold on either side of the bytes to judge: a sample, and a cut character.
 pub const MARGIN: usize = SAMPLE as usize + 8;
 
+/// A sink for the events of a check.
+pub trait Findings: Sink<Event<Finding>> {}
+impl<K: Sink<Event<Finding>>> Findings for K {}
+
 pub struct Judge<'a, K> {
     pub rules: &'a Rules,
     pub wanted: Wanted,
+    pub tracked: Tracked,
+    /// Whether findings get their guess, which takes longer than all the rest of them.
+    pub guesses: bool,
     name: &'a Name,
     pub sink: &'a mut K,
     /// The length of the text, as far as is known.
     pub len: u64,
     /// Every fault that ends before this offset has been dealt with.
     pub judged: u64,
-    /// Where the last finding ended. A scan that resumes may come across it again.
-    reported: u64,
-    lines: Lines,
-    pub is_valid: bool,
+    /// No fault before this offset is wanted. A scan that resumes may come across some again.
+    unwanted: u64,
+    pub extent: Extent,
+    pub last_fault: Option<u64>,
     /// What the text was taken for at its first finding.
     pub guess: Option<Guess>,
     /// The start of a text that is UTF-16 or UTF-32 if its length turns out to fit.
@@ -50,21 +58,28 @@ enum EarlyEnd {
     Starved(u64),
 }
 
-impl<'a, K: Sink<Event<Finding>>> Judge<'a, K> {
-    pub fn new(rules: &'a Rules, wanted: Wanted, name: &'a Name, sink: &'a mut K) -> Self {
+impl<'a, K: Findings> Judge<'a, K> {
+    pub fn new(check: &Check, rules: &'a Rules, name: &'a Name, sink: &'a mut K) -> Self {
+        let records = check.records.unwrap_or_else(|| Records::of(name));
         Self {
             rules,
-            wanted,
+            wanted: check.wanted,
+            tracked: Tracked { records, backslashes: rules.follows_backslashes() },
+            guesses: true,
             name,
             sink,
             len: 0,
             judged: 0,
-            reported: 0,
-            lines: Lines::default(),
-            is_valid: true,
+            unwanted: 0,
+            extent: Extent::default(),
+            last_fault: None,
             guess: None,
             wide_head: None,
         }
+    }
+
+    pub fn is_valid(&self) -> bool {
+        self.last_fault.is_none()
     }
 
     /// Looks at the first [`ASCII_UTF16_WINDOW`] bytes, or all of a shorter text.
@@ -74,22 +89,23 @@ impl<'a, K: Sink<Event<Finding>>> Judge<'a, K> {
     }
 
     /// Passes over the next stretch, which has no fault.
-    pub fn skip(&mut self, lines: Lines) {
-        self.lines.extend(lines);
-        self.judged = lines.end;
+    pub fn skip(&mut self, stretch: &Extent) {
+        self.extent.extend(stretch);
+        self.judged = stretch.end;
     }
 
     /// Judges on to `end`, or to a fault that needs more than `view` has. Breaks when no more
     /// findings are wanted.
     pub fn scan(&mut self, view: View<'_>, end: u64, is_last: bool) -> ControlFlow<()> {
-        let chunk = view.chunk(self.judged, view.get(self.judged..end), is_last);
-        self.judged = match self.rules.faults(chunk, |fault| self.report(view, fault)) {
-            Ok(()) => end,
-            Err(EarlyEnd::Starved(offset)) => offset,
-            Err(EarlyEnd::Done) => return Break(()),
-        };
+        let (range, from) = (self.judged..end, self.extent.backslashes_from);
+        self.judged =
+            match self.rules.faults(view, range, is_last, from, |it| self.report(view, it)) {
+                Ok(()) => end,
+                Err(EarlyEnd::Starved(offset)) => offset,
+                Err(EarlyEnd::Done) => return Break(()),
+            };
         if !is_last {
-            self.count_lines(view, self.judged);
+            self.extent.advance(view, self.judged, self.tracked);
         }
         Continue(())
     }
@@ -97,47 +113,68 @@ impl<'a, K: Sink<Event<Finding>>> Judge<'a, K> {
     /// Ends a text that was read to its end.
     pub fn finish(&mut self) {
         if let Some(head) = self.wide_head.take()
-            && self.is_valid
+            && self.is_valid()
             && let Some(encoding) = ascii_utf16(&head, self.len)
         {
-            self.lines = Lines::default();
-            let view = View { bytes: &head, start: 0, is_final: true };
-            let len = if encoding.is_utf16() { 2 } else { 4 };
-            let _ = self.report(view, Fault { kind: Kind::Wide(encoding), offset: 0, len });
+            self.report_whole(Kind::Wide(encoding), &head, if encoding.is_utf16() { 2 } else { 4 });
         }
     }
 
+    /// Reports what the text is as a whole, at the first `len` bytes of its `head`.
+    pub fn report_whole(&mut self, kind: Kind, head: &[u8], len: usize) {
+        self.extent = Extent::default();
+        let view = View { bytes: head, start: 0, is_final: true };
+        let _ = self.report(view, Fault { kind, offset: 0, len: len.min(head.len()) });
+    }
+
+    /// Returns the offset before which no more faults are wanted.
     #[inline]
-    fn report(
-        &mut self,
-        view: View<'_>,
-        Fault { kind, offset, len }: Fault,
-    ) -> Result<(), EarlyEnd> {
+    fn report(&mut self, view: View<'_>, fault: Fault) -> Result<u64, EarlyEnd> {
+        let Fault { kind, offset, len } = fault;
         if self.wanted == Wanted::Verdict {
-            self.is_valid = false;
+            self.last_fault = Some(offset);
             return Err(EarlyEnd::Done);
         }
-        if offset < self.reported {
-            return Ok(());
+        if offset < self.unwanted {
+            return Ok(self.unwanted);
         }
-        let is_first = self.is_valid;
+        self.extent.advance(view, offset, self.tracked);
+        let records = self.extent.records(self.tracked.records);
+        let is_each = self.wanted == Wanted::EachRecord;
+        // What a guess is about: the text, or with `is_each` the record.
+        let (mut subject, mut unwanted) = (view, offset + len as u64);
+        if is_each {
+            let sample = view.get(offset..offset + SAMPLE + 1);
+            let rest_len = self.tracked.records.rest_len(sample, self.extent.quotes.is_odd);
+            unwanted = offset + rest_len.unwrap_or(sample.len()) as u64;
+            if self.last_fault.is_some_and(|last| last >= records.next_start) {
+                self.unwanted = unwanted;
+                return Ok(unwanted);
+            }
+            let (start, is_final) = (records.next_start.max(view.start), view.is_final);
+            // An LF may yet follow a CR.
+            let is_final =
+                is_final || rest_len.is_some() && !view.get(unwanted - 1..unwanted + 1).eq(b"\r");
+            subject = View { bytes: view.get(start..unwanted), start, is_final };
+        }
+        let is_first = is_each || self.is_valid();
+        let needs_guess = is_first && self.guesses && Guess::is_due(kind);
         let onward = view.get(offset..u64::MAX);
-        let needs_guess = is_first && Guess::is_due(kind);
-        let has_enough = match needs_guess {
-            true => onward.len() as u64 > SAMPLE,
-            false => onward.len() >= len + CONTEXT || onward[len..].contains(&b'\n'),
-        };
-        if !has_enough && !view.is_final {
+        let has_excerpt = || onward.len() >= len + CONTEXT || onward[len..].contains(&b'\n');
+        let has_sample = !needs_guess || subject.is_final || onward.len() as u64 > SAMPLE;
+        if !(view.is_final || has_sample && has_excerpt()) {
             return Err(EarlyEnd::Starved(offset));
         }
-        if needs_guess {
-            self.guess = Guess::around(view, offset);
+        if is_first {
+            self.guess = match is_each {
+                _ if !needs_guess => None,
+                true => Guess::of_record(subject, offset),
+                false => Guess::of_text(subject, offset),
+            };
         }
-        self.is_valid = false;
-        self.reported = offset + len as u64;
+        (self.last_fault, self.unwanted) = (Some(offset), unwanted);
 
-        self.count_lines(view, offset);
-        let (line, column) = self.lines.position(offset);
+        let (line, column) = self.extent.position(offset);
         let before = (column - 1).min(CONTEXT as u64);
         let excerpt = Excerpt::new(view.get(offset - before..u64::MAX), before as usize, len);
         let (cause, guess) = match kind {
@@ -146,17 +183,13 @@ impl<'a, K: Sink<Event<Finding>>> Judge<'a, K> {
             _ => (None, self.guess),
         };
         let guess = guess.filter(|_| is_first && !cause.is_some_and(Cause::is_utf8_damage));
-        let finding = Finding { kind, offset, line, column, excerpt, cause, guess };
+        let record = (self.tracked.records == Records::Csv).then_some(records.count + 1);
+        let record_start = records.next_start;
+        let finding =
+            Finding { kind, offset, line, column, record, record_start, excerpt, cause, guess };
         match self.sink.accept(Event::Found(self.name.clone(), finding)) {
-            Continue(()) if self.wanted == Wanted::All => Ok(()),
+            Continue(()) if self.wanted != Wanted::First => Ok(unwanted),
             _ => Err(EarlyEnd::Done),
-        }
-    }
-
-    #[inline]
-    fn count_lines(&mut self, view: View<'_>, end: u64) {
-        if end > self.lines.end {
-            self.lines.extend(Lines::of(view.get(self.lines.end..end), self.lines.end));
         }
     }
 }

@@ -1,6 +1,8 @@
 //! What to check for.
 
-use utf8scan::{Backend, Profile};
+use utf8scan::Backend;
+
+use super::{profile::Profile, records::Records};
 
 /// The options of a check. By default it reports the first ill-formed sequence of each text.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +13,8 @@ pub struct Check {
     pub profile: Profile,
     /// Report every byte order mark, wherever it stands.
     pub forbid_bom: bool,
+    /// How texts are cut into records, if not [by their names](Records::of).
+    pub records: Option<Records>,
     /// The kernel, if not the best that the CPU has.
     pub backend: Option<Backend>,
     /// Read a stream to its end after the last wanted finding, so that its size is a file's.
@@ -25,6 +29,8 @@ pub enum Wanted {
     /// The first.
     #[default]
     First,
+    /// The first of each record, with a guess at the encoding of that record alone.
+    EachRecord,
     /// Every one.
     All,
 }

@@ -7,61 +7,60 @@ use std::io;
 use std::ops::ControlFlow::Continue;
 use std::ops::Range;
 
-use utf8scan::Chunk;
 use utf8scan::parallel::{Positioned, ordered::Sink};
 use utf8scan_archive::Input;
 
 use super::{
+    extent::{ESCAPE_LEN, Extent},
     finding::Finding,
     guess::Guess,
-    judge::{Judge, MARGIN},
-    lines::Lines,
+    judge::{Findings, Judge, MARGIN},
+    kind::Fault,
     options::{Check, Wanted},
     read::locate_faults,
     rules::Rules,
-    view::View,
 };
 use crate::event::Event;
-use crate::input::{Name, for_each_chunk};
+use crate::input::{Name, Span, View, for_each_chunk};
 
 /// What a range of a text holds. The default is the empty range at its start.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RangeSummary {
     /// The offset at which it starts.
     pub start: u64,
-    /// Its line ends, and the offset at which it ends.
-    pub lines: Lines,
-    /// Whether [`Check::report_range`] may find something in it. Merged over a whole text, this is
-    /// the verdict.
-    pub has_finding: bool,
-    /// What the text was taken for at the first of those findings.
+    /// Where it ends, and its lines and records.
+    pub extent: Extent,
+    /// The offset of a fault, if it has any: of the last where each record is checked. Without one,
+    /// [`Check::report_range`] finds nothing in it. Merged over a whole text, this is the verdict.
+    pub fault: Option<u64>,
+    /// What the text was taken for at the first fault.
     pub guess: Option<Guess>,
 }
 
 impl RangeSummary {
     /// The summary of this range and the `next`, unless that does not start where this one ends.
     pub fn merge(mut self, next: Self) -> Option<Self> {
-        (self.lines.end == next.start).then(|| {
-            self.lines.extend(next.lines);
-            let first = if self.has_finding { self } else { next };
-            Self { has_finding: first.has_finding, guess: first.guess, ..self }
+        (self.extent.end == next.start).then(|| {
+            self.extent.extend(&next.extent);
+            let guess = if self.fault.is_some() { self.guess } else { next.guess };
+            Self { fault: next.fault.or(self.fault), guess, ..self }
         })
     }
 }
 
 impl Check {
-    /// Summarises `range` of a plain text. The ranges may cut it anywhere.
+    /// Summarises `range` of the plain text called `name`. The ranges may cut it anywhere.
     ///
     /// ```
     /// use utf8scan_engine::check::{Check, RangeSummary};
     /// use utf8scan_engine::{Event, Name, Positioned};
     ///
     /// let (check, text) = (Check::default(), Positioned::new(b"\xC3\xA9\nb\xFF".to_vec(), 5));
-    /// let (mut before, mut events) = (RangeSummary::default(), Vec::new());
+    /// let (name, mut before, mut events) = (Name::of("text"), RangeSummary::default(), Vec::new());
     /// for range in [0..1, 1..4, 4..5] {
-    ///     let summary = check.summarise_range(&text, range.clone())?;
-    ///     if summary.has_finding {
-    ///         check.report_range(&Name::of("text"), &text, &before, range.end, &mut events)?;
+    ///     let summary = check.summarise_range(&name, &text, range.clone())?;
+    ///     if summary.fault.is_some() {
+    ///         check.report_range(&name, &text, &before, range.end, &mut events)?;
     ///     }
     ///     before = before.merge(summary).unwrap();
     /// }
@@ -70,32 +69,48 @@ impl Check {
     /// ```
     pub fn summarise_range(
         &self,
+        name: &Name,
         input: &Positioned,
         range: Range<u64>,
     ) -> io::Result<RangeSummary> {
-        let (rules, mut buffer) = (Rules::of(self), Vec::new());
-        let lines = Lines { end: range.start, ..Lines::default() };
-        let mut summary = RangeSummary { start: range.start, lines, ..RangeSummary::default() };
-        let work = |chunk: Chunk<'_>| {
-            (Lines::of(chunk.bytes, chunk.offset), rules.faults(chunk, Err).err())
+        let (rules, mut findings, mut buffer) = (Rules::of(self), Vec::new(), Vec::new());
+        let judge = Judge::new(self, &rules, name, &mut findings);
+        let (tracked, is_each) = (judge.tracked, self.wanted == Wanted::EachRecord);
+        let mut extent = Extent { end: range.start, ..Extent::default() };
+        if tracked.backslashes {
+            extent.backslashes_from = backslashes_from(input, range.start)?;
+        }
+        let mut summary = RangeSummary { start: range.start, extent, fault: None, guess: None };
+        let work = |view: View<'_>, span: &Span<'_>| {
+            (
+                Extent::of(view, span.range(), tracked),
+                rules.accept(view, span.range(), span.is_last),
+            )
         };
         let range = to_end_if_last(input, range);
-        let _ = for_each_chunk(input, range.clone(), work, |span, (lines, first_fault)| {
-            summary.lines.extend(lines);
-            if let Some(fault) = first_fault.filter(|_| !summary.has_finding) {
-                summary.has_finding = true;
-                if Guess::is_due(fault.kind) {
-                    let start = span.read(MARGIN, &mut buffer)?;
-                    let view = View { bytes: &buffer, start, is_final: true };
-                    summary.guess = Guess::around(view, fault.offset);
+        let _ = for_each_chunk(
+            input,
+            range.clone(),
+            rules.reach(),
+            work,
+            |span, (extent, is_clean)| {
+                if !is_clean && (summary.fault.is_none() || is_each) {
+                    let (view, from) =
+                        (span.read(MARGIN, &mut buffer)?, summary.extent.backslashes_from);
+                    let note = |Fault { kind, offset, .. }| {
+                        if summary.fault.replace(offset).is_none() && Guess::is_due(kind) {
+                            summary.guess = Guess::of_text(view, offset);
+                        }
+                        if is_each { Ok(offset) } else { Err(()) }
+                    };
+                    let _ = rules.faults(view, span.range(), span.is_last, from, note);
                 }
-            }
-            Ok(Continue::<()>(()))
-        })?;
-        if range.end == u64::MAX && !summary.has_finding {
-            let (name, mut findings) = (Name::of(""), Vec::new());
-            finish(input, Judge::new(&rules, Wanted::First, &name, &mut findings))?;
-            summary.has_finding = !findings.is_empty();
+                summary.extent.extend(&extent);
+                Ok(Continue::<()>(()))
+            },
+        )?;
+        if range.end == u64::MAX && summary.fault.is_none() {
+            summary.fault = finish(input, judge)?;
         }
         Ok(summary)
     }
@@ -114,14 +129,14 @@ impl Check {
             let message = "the summary of what precedes a range must start with the text";
             return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
         }
-        if before.has_finding && self.wanted == Wanted::First {
+        if before.fault.is_some() && self.wanted == Wanted::First {
             return Ok(());
         }
         let rules = Rules::of(self);
-        let mut judge = Judge::new(&rules, self.wanted, name, sink);
-        judge.skip(before.lines);
-        (judge.is_valid, judge.guess) = (!before.has_finding, before.guess);
-        let range = to_end_if_last(input, before.lines.end..end);
+        let mut judge = Judge::new(self, &rules, name, sink);
+        judge.skip(&before.extent);
+        (judge.last_fault, judge.guess) = (before.fault, before.guess);
+        let range = to_end_if_last(input, before.extent.end..end);
         if locate_faults(input, range.clone(), 0, &mut judge)?.is_continue()
             && range.end == u64::MAX
         {
@@ -137,10 +152,24 @@ fn to_end_if_last(input: &Positioned, range: Range<u64>) -> Range<u64> {
     range.start..if has_last_byte { u64::MAX } else { range.end.min(input.size()) }
 }
 
-/// Reports what only the text as a whole shows.
-fn finish(input: &Positioned, mut judge: Judge<'_, impl Sink<Event<Finding>>>) -> io::Result<()> {
+/// [`Extent::backslashes_from`] for all of `input` up to `offset`.
+fn backslashes_from(input: &Positioned, offset: u64) -> io::Result<u64> {
+    let (mut end, mut buffer) = (offset.saturating_sub(ESCAPE_LEN), vec![0; MARGIN]);
+    while end > 0 {
+        let start = end.saturating_sub(MARGIN as u64);
+        let len = input.fill_at(&mut buffer[..(end - start) as usize], start)?;
+        if let Some(last) = buffer[..len].iter().rposition(|&byte| byte != b'\\') {
+            return Ok(start + last as u64 + 1);
+        }
+        end = start;
+    }
+    Ok(0)
+}
+
+/// Reports what only the text as a whole shows, and returns the judge's last fault.
+fn finish(input: &Positioned, mut judge: Judge<'_, impl Findings>) -> io::Result<Option<u64>> {
     judge.inspect_head(&Input::Positioned(input.clone()).head()?);
     judge.len = input.size();
     judge.finish();
-    Ok(())
+    Ok(judge.last_fault)
 }

@@ -1,33 +1,25 @@
 //! Feeds the judge from each form of input. Only chunks with a fault are looked at twice.
 
-use std::{
-    io::{self, BufRead},
-    ops::ControlFlow::{self, Break, Continue},
-    ops::Range,
-};
+use std::io::{self, BufRead};
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::Range;
 
-use utf8scan::Chunk;
 use utf8scan::parallel::{Positioned, ordered::Sink};
 use utf8scan_archive::{Input, Previews};
 
 use super::{
+    extent::Extent,
     finding::Finding,
-    judge::{Judge, MARGIN},
-    lines::Lines,
+    judge::{Findings, Judge, MARGIN},
+    kind::Kind,
     options::{Check, Wanted},
+    records::Ends,
     rules::Rules,
-    view::View,
+    stream::{MAX_STEP, Recent, preview},
 };
 use crate::event::{Event, Summary, Verdict};
-use crate::input::{Name, Source, for_each_chunk, for_each_piece};
-use crate::run::{Outlet, Run};
-
-/// The start of a piece, which only the bytes before it can judge: more than a cut character.
-const SEAM: usize = 8;
-
-/// A sink for the events of a check.
-pub trait Findings: Sink<Event<Finding>> {}
-impl<K: Sink<Event<Finding>>> Findings for K {}
+use crate::input::{Source, Span, View, for_each_chunk, for_each_piece};
+use crate::run::{Outlet, Run, Text};
 
 impl Check {
     /// Checks every text that `sources` lead to, in folders and archives too.
@@ -38,28 +30,26 @@ impl Check {
         sink: &mut impl Sink<Event<Finding>>,
     ) -> Summary {
         let rules = Rules::of(self);
-        let lines_if_clean_after_seam = |piece: &[u8]| {
-            let rest = Chunk { is_last: false, ..Chunk::of(piece, SEAM..piece.len()) };
-            rules.accept(rest).then(|| Lines::of(piece, 0))
-        };
-        let previews = Previews::new(&lines_if_clean_after_seam);
-        let check = |name: &Name, mut input: Input<'_>, outlet: &mut Outlet<'_, Finding>| {
-            let mut judge = Judge::new(&rules, self.wanted, name, outlet);
+        let preview = |piece: &[u8]| preview(&rules, piece);
+        let previews = Previews::new(&preview);
+        let check = |Text { name, mut input, binary }: Text<'_>, outlet: &mut Outlet<'_, _>| {
+            let mut judge = Judge::new(self, &rules, name, outlet);
             if !run.raw {
                 judge.inspect_head(&input.head()?);
             }
-            let outcome = match input {
-                Input::Bytes(bytes) => Ok(whole(bytes, &mut judge)),
-                Input::Positioned(input) => positioned(&input, &mut judge),
-                Input::Stream(mut input) => {
-                    stream(&mut input, &previews, self.read_to_end, &mut judge)
+            let outcome = match (binary, &mut input) {
+                (Some(format), input) => not_text(format, input, self.read_to_end, &mut judge),
+                (None, Input::Bytes(bytes)) => Ok(whole(bytes, &mut judge)),
+                (None, Input::Positioned(input)) => positioned(input, &mut judge),
+                (None, Input::Stream(input)) => {
+                    stream(input, &previews, self.read_to_end, &mut judge)
                 }
             };
             if let Ok(Continue(())) = outcome {
                 judge.finish();
             }
             // A text that was not read to its end is invalid or unknown, but never valid.
-            let verdict = Verdict { is_valid: judge.is_valid, size: judge.len };
+            let verdict = Verdict { is_valid: judge.is_valid(), size: judge.len };
             if !verdict.is_valid || matches!(outcome, Ok(Continue(()))) {
                 let _ = outlet.accept(Event::Judged(name.clone(), verdict));
             }
@@ -69,61 +59,77 @@ impl Check {
     }
 }
 
+fn not_text(
+    format: &'static str,
+    input: &mut Input<'_>,
+    read_to_end: bool,
+    judge: &mut Judge<'_, impl Findings>,
+) -> io::Result<ControlFlow<()>> {
+    judge.report_whole(Kind::Binary(format), &input.head()?, 4);
+    match input {
+        Input::Bytes(bytes) => judge.len = bytes.len() as u64,
+        Input::Positioned(input) => judge.len = input.size(),
+        Input::Stream(input) => return pass_over(input, read_to_end, judge),
+    }
+    Ok(Break(()))
+}
+
 fn whole(bytes: &[u8], judge: &mut Judge<'_, impl Findings>) -> ControlFlow<()> {
     judge.len = bytes.len() as u64;
-    judge.scan(View { bytes, start: 0, is_final: true }, judge.len, true)
+    let view = View { bytes, start: 0, is_final: true };
+    for end in (0..judge.len).step_by(MAX_STEP).skip(1) {
+        judge.scan(view, end, false)?;
+        judge.sink.flush()?;
+    }
+    judge.scan(view, judge.len, true)
 }
 
 fn positioned(
     input: &Positioned,
     judge: &mut Judge<'_, impl Findings>,
 ) -> io::Result<ControlFlow<()>> {
+    // This pass counts no lines and no records, which a valid text never needs.
     let rules = judge.rules;
-    // This pass counts no lines, which a valid text never needs.
-    let first_faulty = for_each_chunk(
-        input,
-        0..u64::MAX,
-        |chunk| rules.accept(chunk),
-        |span, is_clean| {
+    let is_clean = |view: View<'_>, span: &Span<'_>| rules.accept(view, span.range(), span.is_last);
+    let first_suspect =
+        for_each_chunk(input, 0..u64::MAX, rules.reach(), is_clean, |span, is_clean| {
             Ok(if is_clean {
                 judge.sink.flush().map_break(|()| None)
             } else {
-                Break(Some(span.range.start))
+                Break(Some(span.start))
             })
-        },
-    );
-    let outcome = first_faulty.and_then(|found| match found {
-        Break(Some(faulty)) if judge.wanted != Wanted::Verdict => {
-            locate_faults(input, 0..u64::MAX, faulty, judge)
+        });
+    let outcome = first_suspect.and_then(|found| match found {
+        // Only backslashes can make a chunk suspect that is not faulty.
+        Break(Some(start)) if judge.wanted == Wanted::Verdict && !judge.tracked.backslashes => {
+            judge.last_fault = Some(start);
+            Ok(Break(()))
         }
-        found => {
-            judge.is_valid = !matches!(found, Break(Some(_)));
-            Ok(found.map_break(drop))
-        }
+        Break(Some(start)) => locate_faults(input, 0..u64::MAX, start, judge),
+        found => Ok(found.map_break(drop)),
     });
     judge.len = input.size();
     outcome
 }
 
-/// Reads `range`, knowing that the chunks before offset `faulty` are clean.
+/// Reads `range`, knowing that the chunks before offset `suspect` are clean.
 pub fn locate_faults(
     input: &Positioned,
     range: Range<u64>,
-    faulty: u64,
+    suspect: u64,
     judge: &mut Judge<'_, impl Findings>,
 ) -> io::Result<ControlFlow<()>> {
-    let rules = judge.rules;
-    let lines_if_clean = |chunk: Chunk<'_>| {
-        (chunk.offset < faulty || rules.accept(chunk)).then(|| Lines::of(chunk.bytes, chunk.offset))
+    let (rules, tracked) = (judge.rules, judge.tracked);
+    let extent_if_clean = |view: View<'_>, span: &Span<'_>| {
+        let is_clean = span.start < suspect || rules.accept(view, span.range(), span.is_last);
+        is_clean.then(|| Extent::of(view, span.range(), tracked))
     };
     let mut buffer = Vec::new();
-    for_each_chunk(input, range, lines_if_clean, |span, lines| {
-        match lines {
-            Some(lines) => judge.skip(lines),
+    for_each_chunk(input, range, rules.reach(), extent_if_clean, |span, extent| {
+        match extent {
+            Some(extent) => judge.skip(&extent),
             None => {
-                let start = span.read(MARGIN, &mut buffer)?;
-                let view = View { bytes: &buffer, start, is_final: true };
-                if judge.scan(view, span.range.end, span.is_last).is_break() {
+                if judge.scan(span.read(MARGIN, &mut buffer)?, span.end, span.is_last).is_break() {
                     return Ok(Break(()));
                 }
             }
@@ -132,25 +138,22 @@ pub fn locate_faults(
     })
 }
 
-/// With `read_to_end`, it reads on after the last wanted finding, to learn the length.
 fn stream(
     stream: &mut dyn BufRead,
-    previews: &Previews<'_, Lines>,
+    previews: &Previews<'_, Ends>,
     read_to_end: bool,
     judge: &mut Judge<'_, impl Findings>,
 ) -> io::Result<ControlFlow<()>> {
     let mut recent = Recent::default();
-    match for_each_piece(stream, |piece| recent.judge(piece, previews.take(piece), judge)) {
+    let judge_piece = |piece: &[u8]| {
+        let is_first = judge.len == 0;
+        recent.judge_or_skip(piece, previews.take(piece), judge)?;
+        // Most members of an archive come in one piece, and need not be handed on one by one.
+        if is_first && judge.is_valid() { Continue(()) } else { judge.sink.flush() }
+    };
+    match for_each_piece(stream, judge_piece) {
         Ok(Continue(())) => Ok(judge.scan(recent.view(true), judge.len, true)),
-        Ok(Break(())) => {
-            if judge.sink.flush().is_continue() && read_to_end {
-                let _ = for_each_piece(stream, |piece| {
-                    judge.len += piece.len() as u64;
-                    judge.sink.flush()
-                })?;
-            }
-            Ok(Break(()))
-        }
+        Ok(Break(())) => pass_over(stream, read_to_end, judge),
         Err(error) => {
             // What came before the error still counts, but its end is not the text's.
             let _ = judge.scan(recent.view(true), judge.len, false);
@@ -159,51 +162,17 @@ fn stream(
     }
 }
 
-/// The end of what a stream has given: all that is not yet judged, and a margin before that.
-#[derive(Default)]
-struct Recent {
-    bytes: Vec<u8>,
-    start: u64,
-}
-
-impl Recent {
-    fn view(&self, is_final: bool) -> View<'_> {
-        View { bytes: &self.bytes, start: self.start, is_final }
+/// Ends a stream after its last wanted finding. With `read_to_end`, that learns its length.
+fn pass_over(
+    stream: &mut dyn BufRead,
+    read_to_end: bool,
+    judge: &mut Judge<'_, impl Findings>,
+) -> io::Result<ControlFlow<()>> {
+    if judge.sink.flush().is_continue() && read_to_end {
+        let _ = for_each_piece(stream, |piece| {
+            judge.len += piece.len() as u64;
+            judge.sink.flush()
+        })?;
     }
-
-    /// `preview` has the lines of a piece that is known to be clean after its seam.
-    fn judge(
-        &mut self,
-        piece: &[u8],
-        preview: Option<Lines>,
-        judge: &mut Judge<'_, impl Findings>,
-    ) -> ControlFlow<()> {
-        let offset = judge.len;
-        judge.len += piece.len() as u64;
-        let unknown = if preview.is_some() { &piece[..SEAM] } else { piece };
-        if judge.judged == offset
-            && judge.rules.accept(self.view(false).chunk(offset, unknown, false))
-        {
-            judge.skip(
-                preview.map_or_else(|| Lines::of(piece, offset), |lines| lines.moved(offset)),
-            );
-            self.append(piece, judge.judged);
-            // Most members of an archive come in one piece, and need not be handed on one by one.
-            return if offset == 0 { Continue(()) } else { judge.sink.flush() };
-        }
-        self.append(piece, judge.judged);
-        judge.scan(self.view(false), judge.len, false)?;
-        judge.sink.flush()
-    }
-
-    /// Adds `piece`, and lets go of what is more than a margin before `judged`.
-    fn append(&mut self, piece: &[u8], judged: u64) {
-        let spare = (judged - self.start).saturating_sub(MARGIN as u64) as usize;
-        // Dropping less would move the same bytes over and over for a stream of tiny pieces.
-        let spare = if spare < MARGIN { 0 } else { spare };
-        let old = spare.min(self.bytes.len());
-        self.bytes.drain(..old);
-        self.bytes.extend_from_slice(&piece[spare - old..]);
-        self.start += spare as u64;
-    }
+    Ok(Break(()))
 }

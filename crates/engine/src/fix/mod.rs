@@ -29,6 +29,7 @@ mod passes;
 mod refusal;
 mod remedy;
 mod rewrite;
+pub mod split;
 mod strip_bom;
 mod survey;
 

@@ -7,6 +7,8 @@ use std::ops::Range;
 use utf8scan::Chunk;
 use utf8scan::parallel::{Chunker, Positioned};
 
+use super::view::View;
+
 /// Gives `visit` the pieces of `stream`, until it ends or `visit` breaks.
 pub fn for_each_piece<B>(
     stream: &mut dyn BufRead,
@@ -27,18 +29,21 @@ pub fn for_each_piece<B>(
 }
 
 /// Calls `work` for each chunk of `range` on any thread, and `merge` on this one, in order, with
-/// where the chunk lies and what `work` made of it.
+/// what `work` made of it. The views hold `margin` bytes on either side of their chunks.
 pub fn for_each_chunk<T: Send, B>(
     input: &Positioned,
     range: Range<u64>,
-    work: impl Fn(Chunk<'_>) -> T + Sync,
+    margin: usize,
+    work: impl Fn(View<'_>, &Span<'_>) -> T + Sync,
     mut merge: impl FnMut(Span<'_>, T) -> io::Result<ControlFlow<B>>,
 ) -> io::Result<ControlFlow<B>> {
-    let locate = |chunk: Chunk<'_>| {
-        let range = chunk.offset..chunk.offset + chunk.bytes.len() as u64;
-        (Span { input, range, is_last: chunk.is_last }, work(chunk))
+    let locate = |Chunk { offset, bytes, before, is_last }: Chunk<'_>, around: &[u8]| {
+        let span = Span { input, start: offset, end: offset + bytes.len() as u64, is_last };
+        let view = View { bytes: around, start: offset - before.len() as u64, is_final: true };
+        let result = work(view, &span);
+        (span, result)
     };
-    let flow = Chunker::new().run_range(input, range, locate, |(span, result)| {
+    let flow = Chunker::new().run_overlapping(input, range, margin, locate, |(span, result)| {
         merge(span, result).map_or_else(|error| Break(Err(error)), |flow| flow.map_break(Ok))
     })?;
     flow.break_value().map_or(Ok(Continue(())), |outcome| outcome.map(Break))
@@ -47,19 +52,23 @@ pub fn for_each_chunk<T: Send, B>(
 /// Where a chunk lies in its input.
 pub struct Span<'a> {
     input: &'a Positioned,
-    pub range: Range<u64>,
+    pub start: u64,
+    pub end: u64,
     /// Whether the input ends with it.
     pub is_last: bool,
 }
 
 impl Span<'_> {
-    /// Reads the chunk again into `buffer`, with up to `margin` bytes on either side, and returns
-    /// the offset at which that starts. Chunks that wait for their turn keep no bytes.
-    pub fn read(&self, margin: usize, buffer: &mut Vec<u8>) -> io::Result<u64> {
-        let start = self.range.start.saturating_sub(margin as u64);
-        buffer.resize((self.range.end - start) as usize + if self.is_last { 0 } else { margin }, 0);
+    pub fn range(&self) -> Range<u64> {
+        self.start..self.end
+    }
+
+    /// Reads the chunk again into `buffer`, with up to `margin` bytes on either side. Chunks that
+    /// wait for their turn keep no bytes.
+    pub fn read<'b>(&self, margin: usize, buffer: &'b mut Vec<u8>) -> io::Result<View<'b>> {
+        let start = self.start.saturating_sub(margin as u64);
+        buffer.resize((self.end - start) as usize + if self.is_last { 0 } else { margin }, 0);
         let filled = self.input.fill_at(buffer, start)?;
-        buffer.truncate(filled);
-        Ok(start)
+        Ok(View { bytes: &buffer[..filled], start, is_final: true })
     }
 }

@@ -179,7 +179,7 @@ mod linux {
         assert_eq!(folder.run("check -l t").text().lines().collect::<Vec<_>>(), listed);
 
         let run = folder.run("check --json t");
-        assert!(run.text().is_ascii());
+        assert!(run.text().chars().all(|c| c == '\n' || !c.is_control()));
         let paths: Vec<_> =
             run.records()[..4].iter().map(|record| record["path"].clone()).collect();
         assert_eq!(paths, ["t/-", "t/a\nb\x1B[2J\u{9B}", r"t/caf\x5CxE9", r"t/caf\xE9"]);

@@ -44,9 +44,9 @@ fn a_member_is_named_and_placed() {
     assert_eq!(
         run.text().lines().collect::<Vec<_>>(),
         [
-            r#"{"type":"finding","path":"dump.tar.gz","members":["logs/a.jsonl"],"offset":153,"length":1,"line":51,"column":4,"kind":"missing-continuation","bytes":"E9"}"#,
+            r#"{"type":"finding","path":"dump.tar.gz","members":["logs/a.jsonl"],"offset":153,"length":1,"line":51,"column":4,"kind":"missing-continuation","bytes":"E9","cause":"Windows-1252 \"é\""}"#,
             r#"{"type":"skipped","path":"dump.tar.gz","members":["logo.png"],"reason":"PNG image"}"#,
-            r#"{"type":"summary","files":2,"invalid":1,"skipped":1,"failed":0,"bytes":158}"#
+            r#"{"type":"summary","files":2,"invalid":1,"skipped":1,"failed":0,"bytes":158,"kinds":{"missing-continuation":1},"encodings":{}}"#
         ]
     );
 }

@@ -5,4 +5,5 @@ mod agreement;
 mod faults;
 mod findings;
 mod limits;
+mod records;
 mod trees;

@@ -1,4 +1,4 @@
-//! `convert`, `repair`, `strip-bom`, `split`, and the writer that they share.
+//! `convert`, `repair`, `strip-bom`, and the writer that they share.
 
 #[cfg(unix)]
 mod advice;
@@ -8,9 +8,7 @@ mod faults;
 mod labels;
 mod repair;
 mod reports;
-mod split;
 mod strip_bom;
-mod transforms;
 #[cfg(unix)]
 mod writer;
 

@@ -1,10 +1,11 @@
 //! A finding as a line for people.
 
 use utf8scan::ErrorKind;
-use utf8scan_engine::check::{Cause, Excerpt, Finding, Kind};
+use utf8scan_engine::check::{Cause, Excerpt, Finding, JsonFault, Kind};
 use utf8scan_engine::{Encoding, Name};
 
-use super::{cause::push_cause, palette::Palette};
+use super::cause::{NotText, push_cause};
+use super::palette::Palette;
 use crate::escape::{self, hex, push_hex};
 use crate::report::{push, push_number};
 
@@ -21,21 +22,7 @@ pub fn push_rest(out: &mut Vec<u8>, finding: &Finding, palette: &Palette) {
     }
     push_number(out, ": byte ", finding.offset);
     out.extend_from_slice(b": ");
-    match finding.kind {
-        Kind::IllFormed(kind) => push_ill_formed(out, kind, &finding.excerpt),
-        Kind::Profile(character, rule) => {
-            let (code, profile) = (u32::from(character), rule.name());
-            push(out, format_args!("U+{code:04X} is refused by {profile}: {rule}"));
-        }
-        Kind::Bom => {
-            push(out, format_args!("{} is a byte order mark", hex(finding.excerpt.bytes())))
-        }
-        Kind::Wide(encoding) => {
-            let nuls =
-                if encoding.is_utf16() { "every other byte is" } else { "three bytes in four are" };
-            push(out, format_args!("{nuls} NUL: the text is {encoding} without a BOM"));
-        }
-    }
+    push_kind(out, finding);
     if let Some(cause) = finding.cause {
         out.extend_from_slice(b" (");
         push_cause(out, cause, "\"");
@@ -53,7 +40,50 @@ pub fn push_rest(out: &mut Vec<u8>, finding: &Finding, palette: &Palette) {
             push(out, format_args!("; the text {verb} {}", guess.encoding));
         }
     }
+    if let Some(record) = finding.record {
+        push_number(out, " [record ", record);
+        out.push(b']');
+    }
     out.push(b'\n');
+}
+
+/// Appends what is wrong.
+#[inline]
+pub fn push_kind(out: &mut Vec<u8>, finding: &Finding) {
+    let excerpt = &finding.excerpt;
+    match finding.kind {
+        Kind::IllFormed(kind) => push_ill_formed(out, kind, excerpt),
+        Kind::Profile(character, rule) => {
+            let (code, profile) = (u32::from(character), rule.name());
+            push(out, format_args!("U+{code:04X} is refused by {profile}: {rule}"));
+        }
+        Kind::Bom => push(out, format_args!("{} is a byte order mark", hex(excerpt.bytes()))),
+        Kind::Wide(encoding) => {
+            let nuls =
+                if encoding.is_utf16() { "every other byte is" } else { "three bytes in four are" };
+            push(out, format_args!("{nuls} NUL: the text is {encoding} without a BOM"));
+        }
+        Kind::Binary(format) => push(out, NotText(format)),
+        Kind::Json(fault) => {
+            let (bytes, profile) = (escape::text(excerpt.bytes()), finding.kind.profile());
+            let why = match fault {
+                JsonFault::LeadingBom => "JSON must not start with a byte order mark",
+                JsonFault::UnpairedSurrogate => "it is half of a surrogate pair",
+                JsonFault::NulEscape => "PostgreSQL text cannot hold NUL",
+            };
+            push(out, format_args!("{bytes} is refused by {}: {why}", profile.unwrap_or_default()));
+        }
+        Kind::DoubleEncoded(original, encoding) => {
+            let original = original.to_string();
+            let [now, was] = [excerpt.bytes(), original.as_bytes()].map(escape::text);
+            push(out, format_args!("\"{now}\" is \"{was}\", read as {encoding} and encoded again"));
+        }
+        Kind::Replacement => push(out, "U+FFFD stands where an earlier reader dropped bytes"),
+        Kind::C1Control(control) => {
+            push(out, format_args!("U+{:04X} is a C1 control", u32::from(control)));
+        }
+        Kind::UnclosedQuote => push(out, "this quote never closes, so the rest is one bad record"),
+    }
 }
 
 fn push_ill_formed(out: &mut Vec<u8>, kind: ErrorKind, excerpt: &Excerpt) {

@@ -1,5 +1,7 @@
 //! The likely cause of a finding, in words.
 
+use std::fmt;
+
 use utf8scan_engine::check::Cause;
 
 use crate::report::push;
@@ -27,5 +29,20 @@ pub fn push_cause(out: &mut Vec<u8>, cause: Cause, quote: &str) {
             push_quoted("Windows-1252 ", letter);
             push(out, format_args!(", or {CUT}"));
         }
+    }
+}
+
+/// A binary format, as in "a Parquet file, not text".
+pub struct NotText(pub &'static str);
+
+impl fmt::Display for NotText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let starts = |start: &&str| self.0.starts_with(start);
+        let article = match self.0 {
+            name if name.ends_with(" audio") || name.ends_with(" media") => "",
+            _ if ["A", "E", "O", "i", "HDF", "LLVM", "SQL"].iter().any(starts) => "an ",
+            _ => "a ",
+        };
+        write!(f, "{article}{}, not text", self.0)
     }
 }

@@ -1,0 +1,118 @@
+//! What a text must not hold.
+//!
+//! The library's scanner finds the faults within a character. The rules here need the bytes around
+//! a fault, as far as [`Rules::reach`].
+
+mod escapes;
+mod intact;
+
+use std::ops::Range;
+
+use memchr::memmem;
+use utf8scan::{Backend, Chunk, Piece, Scanner};
+
+use super::extent::ESCAPE_LEN;
+use super::kind::{Fault, JsonFault, Kind};
+use super::{options::Check, profile::Profile};
+use crate::{BOM, input::View};
+
+pub struct Rules {
+    scanner: Scanner,
+    profile: Profile,
+    forbid_bom: bool,
+}
+
+impl Rules {
+    pub fn of(check: &Check) -> Self {
+        let backend = check.backend.unwrap_or_else(Backend::best);
+        let scanner = Scanner::new(check.profile.characters).with_backend(backend);
+        Self { scanner, profile: check.profile, forbid_bom: check.forbid_bom }
+    }
+
+    /// How many bytes on either side of a range its faults depend on, beyond a cut character.
+    pub fn reach(&self) -> usize {
+        match self.profile {
+            Profile { json: false, intact: false, .. } if !self.forbid_bom => 0,
+            _ => intact::REACH,
+        }
+    }
+
+    pub fn follows_backslashes(&self) -> bool {
+        self.profile.json
+    }
+
+    /// Whether `chunk` surely has no fault, which only rules without reach can tell.
+    pub fn accept_alone(&self, chunk: Chunk<'_>) -> bool {
+        let stop_at_fault = |piece: Piece<'_>| matches!(piece, Piece::Valid(_)).then_some(());
+        self.reach() == 0
+            && self.scanner.scan_chunk(chunk, |piece| stop_at_fault(piece).ok_or(())).is_ok()
+    }
+
+    /// Whether `range` surely has no fault, whatever came before `view`.
+    pub fn accept(&self, view: View<'_>, range: Range<u64>, is_last: bool) -> bool {
+        let lead_in = view.get(0..range.start.saturating_sub(ESCAPE_LEN));
+        let is_open = self.profile.json && view.start > 0 && lead_in.iter().all(|&it| it == b'\\');
+        !is_open && self.faults(view, range, is_last, 0, Err).is_ok()
+    }
+
+    /// Visits the faults of `range` in order, until `visit` fails. It returns the offset before
+    /// which it wants no more of them.
+    ///
+    /// A run of backslashes that reaches the start of `view` began at `backslashes_from`.
+    #[inline]
+    pub fn faults<E>(
+        &self,
+        view: View<'_>,
+        Range { mut start, end }: Range<u64>,
+        is_last: bool,
+        backslashes_from: u64,
+        mut visit: impl FnMut(Fault) -> Result<u64, E>,
+    ) -> Result<(), E> {
+        let mut others = self.in_context(view, start..end, backslashes_from).into_iter().peekable();
+        loop {
+            let chunk = view.chunk(start, view.get(start..end), is_last);
+            let scanned = self.scanner.scan_chunk(chunk, |piece| {
+                let Piece::Invalid(found) = piece else { return Ok(()) };
+                let (offset, len) = (found.offset(), found.bytes().len());
+                while let Some(other) = others.next_if(|other| other.offset < offset) {
+                    visit(other).map_err(Err)?;
+                }
+                let next = visit(Fault { kind: found.cause().into(), offset, len }).map_err(Err)?;
+                if next > offset + len as u64 { Err(Ok(next)) } else { Ok(()) }
+            });
+            match scanned {
+                Err(Err(error)) => return Err(error),
+                Err(Ok(next)) if next < end => start = next,
+                _ => return others.try_for_each(|other| visit(other).map(drop)),
+            }
+        }
+    }
+
+    /// The faults that start in `range` and that the scanner does not see, in order.
+    fn in_context(&self, view: View<'_>, range: Range<u64>, backslashes_from: u64) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        let Profile { json, jsonb, intact, .. } = self.profile;
+        if self.forbid_bom || json {
+            let bytes = view.get(range.start..range.end + BOM.len() as u64 - 1);
+            faults.extend(memmem::find_iter(bytes, BOM).filter_map(|at| {
+                let offset = range.start + at as u64;
+                // A line may be a document of its own, and no JSON string holds a line break.
+                let kind = match view.get(0..offset) {
+                    _ if self.forbid_bom => Kind::Bom,
+                    [] | [.., b'\n'] => Kind::Json(JsonFault::LeadingBom),
+                    _ => return None,
+                };
+                Some(Fault { kind, offset, len: BOM.len() })
+            }));
+        }
+        if json {
+            escapes::Escapes { view, backslashes_from, refuse_nul: jsonb }
+                .find(&range, &mut faults);
+        }
+        if intact {
+            intact::find(view, &range, &mut faults);
+        }
+        faults.sort_by_key(|fault| fault.offset);
+        faults
+    }
+}

@@ -1,0 +1,100 @@
+//! Copies records to their side once the judge has passed their end, in flat memory.
+
+use std::io::{self, BufWriter, Write};
+use std::mem;
+
+use utf8scan_archive::Spool;
+
+use super::error::{Error, Side};
+use crate::check::{Extent, Records};
+use crate::input::View;
+
+/// Gathers short writes. Longer ones pass through without a copy.
+const GATHER_LEN: usize = 64 << 10;
+
+pub struct Sorter<'a> {
+    records: Records,
+    outputs: [BufWriter<&'a mut dyn Write>; 2],
+    /// All before this offset is written, or is in `undecided`.
+    taken: u64,
+    /// Whether `taken` is within quotes.
+    is_quoted: bool,
+    /// Whether the record that goes on at `taken` is bad.
+    is_bad: bool,
+    /// The start of that record, if it is good so far.
+    undecided: Spool,
+    bad_count: u64,
+}
+
+impl<'a> Sorter<'a> {
+    pub fn new(records: Records, outputs: [&'a mut dyn Write; 2]) -> Self {
+        let outputs = outputs.map(|output| BufWriter::with_capacity(GATHER_LEN, output));
+        let undecided = Spool::default();
+        Self {
+            records,
+            outputs,
+            taken: 0,
+            is_quoted: false,
+            is_bad: false,
+            undecided,
+            bad_count: 0,
+        }
+    }
+
+    /// Takes the good records before `start`, and counts the one there as bad.
+    #[inline]
+    pub fn reject(&mut self, view: View<'_>, start: u64, judged: &Extent) -> Result<(), Error> {
+        self.take_until(view, start, judged)?;
+        (self.is_bad, self.bad_count) = (true, self.bad_count + 1);
+        self.decide(Side::Bad)
+    }
+
+    /// Takes the rest of what has been `judged`, which has no further finding.
+    pub fn accept(&mut self, view: View<'_>, judged: &Extent) -> Result<(), Error> {
+        self.take_until(view, judged.records(self.records).next_start, judged)?;
+        self.undecided.write_all(view.get(self.taken..judged.end)).map_err(Error::Read)?;
+        (self.taken, self.is_quoted) = (judged.end, judged.quotes.is_odd);
+        Ok(())
+    }
+
+    /// Takes the last record, which is bad if it `is_unclosed`, and returns how many were.
+    pub fn finish(mut self, is_unclosed: bool) -> Result<u64, Error> {
+        self.decide(if is_unclosed { Side::Bad } else { Side::Good })?;
+        for side in [Side::Good, Side::Bad] {
+            self.outputs[side as usize].flush().map_err(|error| side.failed(error))?;
+        }
+        Ok(self.bad_count + u64::from(is_unclosed && !self.is_bad))
+    }
+
+    /// Takes the rest of a bad record, and then good ones up to the record at `start`.
+    #[inline]
+    fn take_until(&mut self, view: View<'_>, start: u64, judged: &Extent) -> Result<(), Error> {
+        if self.is_bad {
+            let bytes = view.get(self.taken..judged.end);
+            let rest_len = self.records.rest_len(bytes, self.is_quoted);
+            self.is_bad = rest_len.is_none();
+            self.take(Side::Bad, &bytes[..rest_len.unwrap_or(bytes.len())])?;
+        }
+        if start > self.taken {
+            self.decide(Side::Good)?;
+            self.take(Side::Good, view.get(self.taken..start))?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn take(&mut self, side: Side, bytes: &[u8]) -> Result<(), Error> {
+        (self.taken, self.is_quoted) = (self.taken + bytes.len() as u64, false);
+        self.outputs[side as usize].write_all(bytes).map_err(|error| side.failed(error))
+    }
+
+    #[inline]
+    fn decide(&mut self, side: Side) -> Result<(), Error> {
+        if self.undecided.size() > 0 {
+            let mut start = mem::take(&mut self.undecided).finish().reader_from(0);
+            let copied = io::copy(&mut start, &mut self.outputs[side as usize]);
+            copied.map_err(|error| side.failed(error))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,8 @@
+//! The engine, as a program uses it.
+
+mod model;
+mod oracle;
+mod profiles;
+mod records;
+mod run;
+mod walk;
