@@ -55,7 +55,8 @@ const EMACS: &str = "mule-utf-8=utf-8 prefer-utf-8=utf-8 utf-8-emacs=utf-8 utf-8
     cyrillic-koi8=koi8-r cyrillic-iso-8bit=iso-8859-5 greek-iso-8bit=iso-8859-7 \
     hebrew-iso-8bit=iso-8859-8 thai-tis620=windows-874";
 const LATEX: &str = "utf8x=utf-8 ansinew=windows-1252 applemac=macintosh maccyr=x-mac-cyrillic";
-const POSTGRES: &str = "unicode=utf-8 tcvn=windows-1258 vscii=windows-1258";
+const POSTGRES: &str =
+    "unicode=utf-8 abc=windows-1258 tcvn=windows-1258 tcvn5712=windows-1258 vscii=windows-1258";
 
 impl Form {
     pub(super) fn traits(self) -> Traits {

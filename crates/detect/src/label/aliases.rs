@@ -4,12 +4,13 @@
 /// ignored, and each code page is listed as `cp` and its number.
 const ALIASES: &[&str] = &[
     "utf-8 cp65001 utf8mb4 utf8mb3 utf-8-sig utf-8-bom u8 utf unicode-1-1-utf-8 unicode20utf8 \
-     x-unicode20utf8 iso-ir-193 osf05010001 utf8-ucs2 utf8-ucs4",
-    "utf-16 u16 ucs-2 unicode csunicode iso-10646-ucs-2 osf00010100 osf00010101 osf00010102",
+     x-unicode20utf8 iso-ir-193 osf05010001 utf8-ucs2 utf8-ucs4 iso-10646/utf8",
+    "utf-16 u16 ucs-2 unicode csunicode iso-10646-ucs-2 iso-10646/ucs2 osf00010100 osf00010101 \
+     osf00010102",
     "utf-16le cp1200 ucs-2le unicodefeff unicodelittle unicodelittleunmarked x-utf-16le \
      x-utf-16le-bom",
     "utf-16be cp1201 ucs-2be unicodefffe unicodebig unicodebigunmarked x-utf-16be",
-    "utf-32 u32 ucs-4 csucs4 iso-10646-ucs-4",
+    "utf-32 u32 ucs-4 csucs4 iso-10646-ucs-4 iso-10646/ucs4",
     "utf-32le cp12000 ucs-4le x-utf-32le utf-32le-bom x-utf-32le-bom",
     "utf-32be cp12001 ucs-4be x-utf-32be utf-32be-bom x-utf-32be-bom",
     "us-ascii ascii cp367 cp20127 us 646 ascii7 csascii ansi_x3.4 ansi_x3.4-1968 ansi_x3.4-1986 \
@@ -19,14 +20,16 @@ const ALIASES: &[&str] = &[
     "gbk cp936 gb2312 gb2312-80 gb2312-1980 gb13000 euc-cn x-euc-cn eucgb2312-cn cn-gb chinese \
      csgb2312 csiso58gb231280 iso-ir-58 x-gbk",
     "gb18030 cp54936 gb18030-2000 gb18030-2022",
-    "shift_jis cp932 sjis windows-31j cswindows31j ms_kanji csshiftjis x-sjis sjis-open sjis-win",
-    "euc-jp cp51932 ujis eucjis x-euc-jp cseucpkdfmtjapanese osf00030010 \
+    "shift_jis cp932 sjis windows-31j cswindows31j ms_kanji csshiftjis x-sjis sjis-open sjis-win \
+     x-pck pck",
+    "euc-jp cp51932 ujis eucjis x-euc-jp x-euc-jp-linux cseucpkdfmtjapanese osf00030010 \
      extended_unix_code_packed_format_for_japanese",
-    "iso-2022-jp cp50220 cp50221 csiso2022jp jis",
+    "iso-2022-jp cp50220 cp50221 csiso2022jp jis jis_encoding csjisencoding \
+     x-windows-iso2022jp",
     "euc-kr cp949 cp51949 uhc korean ksc5601 ks_c_5601-1987 ks_c_5601-1989 ksx1001 5601 cseuckr \
      csksc56011987 iso-ir-149 osf0004000a osf100203b5",
-    "windows-874 cp874 tis-620 tis620-0 tis620.2529-1 tis620.2533 tis620.2533-0 iso-8859-11 \
-     x-iso-8859-11 iso_8859-11:2001 iso-ir-166 thai",
+    "windows-874 cp874 tis-620 tis620-0 tis620.2529-0 tis620.2529-1 tis620.2533 tis620.2533-0 \
+     iso-8859-11 x-iso-8859-11 iso_8859-11:2001 iso-ir-166 thai",
     "windows-1250 cp1250 cp5346 ms-ee",
     "windows-1251 cp1251 cp5347 ms-cyrl win",
     "windows-1252 cp1252 cp5348 ms-ansi latin-1 iso-8859-1 iso_8859-1:1987 cp819 cp28591 l1 latin \
@@ -84,6 +87,33 @@ const PREFIXES: [&str; 17] = [
     "", "cp", "ibm", "windows", "win", "ms", "dos", "oem", "ansi", "xcp", "xibm", "xwindows",
     "xmswin", "mscp", "csibm", "cpibm", "ccsid",
 ];
+
+/// Real encodings that are not decoded here, with names close to those above. To take one for a
+/// slip of the hand would garble text.
+const UNSUPPORTED: &str = "utf-7 cesu-8 sql_ascii euc-tw x-euc-tw euc-jp-ms iso-2022-cn iso-2022-kr \
+    iso-2022-jp-1 iso-2022-jp-2 iso-2022-jp-3 koi8-t mac-arabic mac-greek x-mac-greek mac-latin2 \
+    mac-romanian x-mac-romania ibm-thai ptcp154 punycode cp37 cp273 cp277 cp278 cp280 cp284 cp285 \
+    cp290 cp297 cp300 cp420 cp424 cp500 cp833 cp834 cp838 cp851 cp856 cp868 cp870 cp871 cp875 cp918 \
+    cp922 cp930 cp933 cp935 cp937 cp939 cp942 cp943 cp948 cp964 cp970 cp1006 cp1025 cp1026 cp1047 \
+    cp1125 cp1140 cp1141 cp1142 cp1143 cp1144 cp1145 cp1146 cp1147 cp1148 cp1149 cp1166 cp1361 cp1364";
+
+/// Numbers under which IBM has a different table from Microsoft's.
+const NOT_IBM: [&str; 5] = ["cp874", "cp932", "cp936", "cp949", "cp950"];
+
+/// Whether a folded name is that of a real encoding which is not decoded here.
+pub(super) fn is_unsupported(folded: &str) -> bool {
+    let listed = as_listed(folded);
+    let listed = listed.as_deref().unwrap_or(folded);
+    folded.contains("ibm") && NOT_IBM.contains(&listed)
+        || UNSUPPORTED.split(' ').any(|name| fold(name) == listed)
+}
+
+/// Drops what makes no difference in a name.
+pub(super) fn fold(name: &str) -> String {
+    let mut folded = name.to_ascii_lowercase();
+    folded.retain(|character| !character.is_ascii_whitespace() && !"-_.:".contains(character));
+    folded
+}
 
 /// The aliases of the label whose usual name is `name`.
 pub(super) fn of(name: &str) -> impl Iterator<Item = &'static str> {

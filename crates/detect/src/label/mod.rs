@@ -7,6 +7,8 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
+use aliases::fold;
+
 use crate::Encoding;
 
 /// What a name for an encoding means. A few say more than which [`Encoding`] it is, or less:
@@ -91,7 +93,9 @@ impl FromStr for Label {
         static LABELS: LazyLock<HashMap<String, Label>> =
             LazyLock::new(|| Label::names().map(|(name, label)| (fold(name), label)).collect());
         let folded = fold(name);
-        let label = LABELS.get(&folded).or_else(|| LABELS.get(&aliases::as_listed(&folded)?));
+        let label = LABELS.get(&folded).or_else(|| {
+            LABELS.get(&aliases::as_listed(&folded)?).filter(|_| !aliases::is_unsupported(&folded))
+        });
         label.copied().ok_or_else(|| UnknownLabel(name.to_owned()))
     }
 }
@@ -102,13 +106,6 @@ impl FromStr for Encoding {
     fn from_str(name: &str) -> Result<Self, UnknownLabel> {
         name.parse().map(Label::encoding)
     }
-}
-
-/// Drops what makes no difference in a name.
-fn fold(name: &str) -> String {
-    let mut folded = name.to_ascii_lowercase();
-    folded.retain(|character| !character.is_ascii_whitespace() && !"-_.:".contains(character));
-    folded
 }
 
 impl fmt::Display for Label {
@@ -128,9 +125,10 @@ impl fmt::Debug for Label {
 pub struct UnknownLabel(String);
 
 impl UnknownLabel {
-    /// The known name that is the fewest slips of the hand away, if any is near.
+    /// The known name that is the fewest slips of the hand away, if any is near. There is none
+    /// for the name of a real encoding that is not decoded here.
     pub fn nearest(&self) -> Option<&'static str> {
-        let typed = fold(&self.0);
+        let typed = Some(fold(&self.0)).filter(|typed| !aliases::is_unsupported(typed))?;
         let (slips, name) = Label::names()
             .map(|(name, _)| (fold(name), name))
             .filter(|(known, _)| known.len().abs_diff(typed.len()) <= MAX_SLIPS)
@@ -144,6 +142,9 @@ const MAX_SLIPS: usize = 3;
 
 impl fmt::Display for UnknownLabel {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if aliases::is_unsupported(&fold(&self.0)) {
+            return write!(formatter, "the encoding {:?} is not supported: try iconv", self.0);
+        }
         write!(formatter, "unknown encoding {:?}: ", self.0)?;
         match self.nearest() {
             Some(name) => write!(formatter, "did you mean {name}? If not, iconv may know it"),

@@ -84,3 +84,14 @@ fn an_unknown_label_suggests_the_nearest() {
     assert_eq!(nearest("klingon"), None);
     assert_eq!(nearest(""), None);
 }
+
+#[test]
+fn a_real_encoding_is_not_taken_for_its_neighbour() {
+    for name in
+        ["cp037", "IBM-1047", "cp1125", "KOI8_T", "iso2022_kr", "UTF-7", "IBM932", "x-IBM949"]
+    {
+        let error = name.parse::<Label>().unwrap_err();
+        assert_eq!(error.nearest(), None, "{name}");
+        assert!(error.to_string().ends_with("is not supported: try iconv"), "{error}");
+    }
+}
