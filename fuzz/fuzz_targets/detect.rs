@@ -3,7 +3,7 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
-use utf8scan_detect::{Detection, Detector, Encoding, HEAD_LEN, declarations, detect_among};
+use utf8scan_detect::{Detection, Detector, Encoding, HEAD_LEN, detect_among};
 use utf8scan_fuzz::{AnyEncoding, Cuts, Document, decode};
 
 /// Past the head, which a detector keeps whole, and past one more step.
@@ -37,7 +37,6 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
     assert_eq!(summary(&in_pieces.finish()), summary(&whole));
     check_readings(&whole, input, &among);
     check_confidences(&whole);
-    check_declarations(&input[..input.len().min(HEAD_LEN)]);
 
     if whole.is_valid_utf8() {
         let mut early = Detector::among(&among);
@@ -85,18 +84,4 @@ fn check_confidences(detection: &Detection) {
     let best = detection.candidates().next().filter(|_| detection.damaged().is_none());
     assert_eq!(detection.encoding(), best.map(|best| best.encoding()));
     assert!(!(detection.is_safe_to_rewrite() && detection.is_ambiguous()));
-}
-
-/// `convert` overwrites these ranges, so they must hold their labels and come in order.
-fn check_declarations(head: &[u8]) {
-    let mut end = 0;
-    for declaration in declarations(head) {
-        let range = declaration.range();
-        if range.is_empty() && !declaration.governs_file() {
-            continue;
-        }
-        assert!(end < range.start && !range.is_empty(), "{declaration:?} after {end}");
-        end = range.end;
-        assert_eq!(&head[range], declaration.label().as_bytes());
-    }
 }

@@ -48,7 +48,9 @@ impl Cursor<'_> {
         self.skip_past(b"<")?;
         // Markdown may start with a tag, and goes on to quote others.
         let before = &self.text[start..self.at - 1];
-        if before.ends_with(b"`") || before.windows(4).any(|four| four == b"\n```") {
+        if before.ends_with(b"`")
+            || before.windows(4).any(|four| matches!(four, b"\n```" | b"\r```"))
+        {
             return None;
         }
         if self.eat(b"!--") {

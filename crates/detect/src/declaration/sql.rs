@@ -47,7 +47,7 @@ fn first_statement(mut text: Cursor<'_>) -> Option<Cursor<'_>> {
         } else if text.eat(b"/*") {
             text.skip_past(b"*/")?;
         } else if text.eat_any(&["--", "#"]) {
-            text.skip_past(b"\n")?;
+            text.take_while(|byte| !matches!(byte, b'\n' | b'\r'));
         } else {
             return None;
         }

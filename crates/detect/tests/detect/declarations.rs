@@ -121,7 +121,10 @@ const DECLARING: &[(Form, &str)] = &[
 #[test]
 fn each_form_is_found_however_the_file_was_saved() {
     for &(form, text) in DECLARING {
-        for text in [text.to_owned(), text.replace('\n', "\r\n"), format!("\u{FEFF}{text}")] {
+        let with_bom = [format!("\u{FEFF}{text}")];
+        for text in
+            ["\n", "\r\n", "\r"].map(|end| text.replace('\n', end)).into_iter().chain(with_bom)
+        {
             assert_eq!(labels(&text), ["latin1"], "{text}");
             let found = declarations(text.as_bytes()).next().unwrap();
             assert_eq!(
