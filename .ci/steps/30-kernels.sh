@@ -5,8 +5,11 @@ ARM=aarch64-unknown-linux-gnu
 test_kernels() {
   local kernels=$1
   shift
-  UTF8SCAN_EXPECTED_KERNELS=$kernels "$@" --locked --package utf8scan-simd --tests
+  UTF8SCAN_EMULATED=1 UTF8SCAN_EXPECTED_KERNELS=$kernels "$@" --locked --package utf8scan-simd --lib
 }
+
+step "Every window of four bytes, on AVX2 and SSE4"
+UTF8SCAN_PROVE_LANES=avx2,sse4 cargo test --locked --package utf8scan-simd --lib in_lanes
 
 install_debian qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 

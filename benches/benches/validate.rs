@@ -3,15 +3,15 @@
 use criterion::{BenchmarkId, Criterion, Throughput};
 use std::hint::black_box;
 use utf8scan::Backend;
-use utf8scan_benches::generate;
-use utf8scan_benches::sample::{FRESH_BYTES, Sample};
+use utf8scan_benches::sample::{self, FRESH_BYTES, Sample};
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
-    for sample in generate::samples() {
+    for sample in sample::generated() {
         let fresh = sample.fresh(FRESH_BYTES);
         bench(&mut criterion, "hot", &sample, &[sample.text.as_bytes()]);
         bench(&mut criterion, "fresh", &sample, &[fresh.as_bytes()]);
+        bench(&mut criterion, "records", &sample, &sample::records(&fresh));
         bench(&mut criterion, "short", &sample, &sample.slices(20_000, 1..=256));
     }
     criterion.final_summary();

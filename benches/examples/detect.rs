@@ -70,7 +70,7 @@ fn main() -> Result<()> {
 fn large_valid_inputs() {
     let mut rows =
         vec![["Text", "detect GB/s", "is_valid GB/s", "Ratio"].map(String::from).to_vec()];
-    for sample in utf8scan_benches::generate::samples() {
+    for sample in utf8scan_benches::sample::generated() {
         let text = sample.fresh(16_000_000);
         let times = best_times(Work::Fresh, 2, BUDGET, |contender, repeats| {
             for _ in 0..repeats {

@@ -1,6 +1,5 @@
 //! Seeded text with the byte patterns of real scripts, for when the user gives none.
 
-use crate::sample::Sample;
 use fastrand::Rng;
 use std::ops::RangeInclusive;
 
@@ -32,10 +31,10 @@ const KINDS: [Kind; 9] = [
     Kind { name: "emoji",    letters: '😀'..='🙏', words: 0.7,   within_word: 1.0, punctuation: 0.1 },
 ];
 
-/// One sample of each kind, the same on every run.
-pub fn samples() -> Vec<Sample> {
+/// The name and some text of each kind, the same on every run.
+pub fn texts() -> impl Iterator<Item = (&'static str, String)> {
     let mut rng = Rng::with_seed(3629);
-    KINDS.iter().map(|kind| Sample { name: kind.name.into(), text: kind.text(&mut rng) }).collect()
+    KINDS.iter().map(move |kind| (kind.name, kind.text(&mut rng)))
 }
 
 impl Kind {

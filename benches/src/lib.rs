@@ -1,6 +1,6 @@
 //! What the benchmarks share: their text, their timer and their tables.
 
-pub mod generate;
+mod generate;
 pub mod sample;
 pub mod table;
 pub mod timing;

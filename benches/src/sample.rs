@@ -16,10 +16,15 @@ pub struct Sample {
     pub text: String,
 }
 
+/// Seeded text of each kind.
+pub fn generated() -> Vec<Sample> {
+    crate::generate::texts().map(|(name, text)| Sample { name: name.into(), text }).collect()
+}
+
 /// The files under `paths`, or generated text if there are no paths.
 pub fn load(paths: &[PathBuf]) -> Result<Vec<Sample>> {
     if paths.is_empty() {
-        return Ok(crate::generate::samples());
+        return Ok(generated());
     }
     let mut samples = Vec::new();
     for entry in paths.iter().flat_map(|path| walkdir::WalkDir::new(path).sort_by_file_name()) {
@@ -87,6 +92,23 @@ impl Sample {
         };
         (0..count).map(|_| slice()).collect()
     }
+}
+
+/// Cuts `text` on character boundaries, into parts about as long as `len` says.
+pub fn parts(mut text: &str, mut len: impl FnMut() -> usize) -> Vec<&[u8]> {
+    let mut parts = Vec::new();
+    while !text.is_empty() {
+        let part;
+        (part, text) = text.split_at(boundary_before(text, len()));
+        parts.push(part.as_bytes());
+    }
+    parts
+}
+
+/// `text` as consecutive records of 256 to 4,096 bytes.
+pub fn records(text: &str) -> Vec<&[u8]> {
+    let mut rng = Rng::with_seed(6);
+    parts(text, || rng.usize(256..=4096))
 }
 
 /// The last character boundary of `text` at or before `at`.

@@ -1,9 +1,10 @@
 //! `columns::validate` beside arrow-rs turning a binary array into a string array.
 
-use crate::{Bench, Cell, parts};
+use crate::bench::{Bench, Cell};
 use arrow_array::{GenericBinaryArray, GenericStringArray, OffsetSizeTrait};
 use std::hint::black_box;
 use utf8scan::columns::{Offset, validate};
+use utf8scan_benches::sample::parts;
 
 pub fn print(bench: &Bench) {
     let title = "columns::validate, rows of 4-40 bytes: GB/s (ratio to arrow-rs)";

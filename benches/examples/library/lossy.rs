@@ -1,29 +1,20 @@
 //! `from_utf8_lossy` beside std's, from clean text to noise.
 
-use crate::{Bench, Cell};
+use crate::bench::{Bench, Cell};
 use encoding_rs::*;
 use std::hint::black_box;
-use utf8scan_benches::sample::boundary_before;
+use utf8scan_benches::sample::{boundary_before, parts};
 
 /// Inputs that are slow for everyone are cut to this, which no branch predictor can learn either.
 const SLOW_BYTES: usize = 500_000;
 
 pub fn print(bench: &Bench) {
-    let jobs = [
-        "valid",
-        "an error per 64 KiB",
-        "per 1 KiB",
-        "per 200 B",
-        "per 20 B",
-        "legacy-encoded",
-        "random bytes",
-    ];
+    let jobs = ["valid", "an error per 64 KiB", "per 1 KiB", "legacy-encoded", "random bytes"];
     bench.print("from_utf8_lossy: GB/s (ratio to std)", jobs, |text| {
         let start = &text[..boundary_before(text, SLOW_BYTES)];
         let mut noise = vec![0; start.len()];
         fastrand::Rng::with_seed(start.bytes().map(u64::from).sum()).fill(&mut noise);
-        let [some, many, crowd] = [1 << 10, 200, 20].map(|interval| damage(start, interval));
-        [text.into(), damage(text, 64 << 10), some, many, crowd, legacy(start), noise]
+        [text.into(), damage(text, 64 << 10), damage(start, 1 << 10), legacy(start), noise]
             .map(|bytes| against_std(bench, &bytes))
     });
 }
@@ -39,7 +30,7 @@ fn against_std(bench: &Bench, bytes: &[u8]) -> Cell {
 /// `text` with a bad byte between two characters, somewhere in every `interval` bytes.
 fn damage(text: &str, interval: usize) -> Vec<u8> {
     let mut rng = fastrand::Rng::with_seed(4);
-    crate::parts(text, || rng.usize(interval / 2..interval * 3 / 2)).join(&0xFF)
+    parts(text, || rng.usize(interval / 2..interval * 3 / 2)).join(&0xFF)
 }
 
 /// `text` in the legacy encoding that holds its start in the fewest bytes.

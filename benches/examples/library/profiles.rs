@@ -1,6 +1,6 @@
 //! Each strict profile beside plain validation.
 
-use crate::Bench;
+use crate::bench::Bench;
 use std::hint::black_box;
 use utf8scan::profile::{Rule, Strict};
 

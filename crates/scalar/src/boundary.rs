@@ -3,15 +3,16 @@
 //! A byte that is no continuation starts a sequence whatever came before it. So the few bytes in
 //! front of a boundary say all there is to know about it: [`cut_len`] reads them. A stream carries
 //! them to its next fragment, and a parallel worker looks back at them. Both then validate
-//! stretches that no character crosses.
+//! parts that no character crosses.
 //!
 //! Where those bytes have been validated already, the lead's bits alone say as much, and a
 //! [`Tail`] reads them in fewer steps.
 
 use core::hint::select_unpredictable;
 
-use crate::sequence::word_at;
-use crate::{Error, ErrorKind, Grammar, Sequence, Tail, branchless, is_continuation};
+use crate::fast::sequence::{Sequence, word_at};
+use crate::fast::{branchless, tail::Tail};
+use crate::reference::{Error, ErrorKind, Grammar, is_continuation};
 
 /// The most bytes that a boundary can cut off: all but one of RFC 2279's longest form.
 ///
@@ -25,6 +26,10 @@ pub const MAX_CUT: usize = 5;
 ///
 /// That is where the cut character starts, or else `at`.
 ///
+/// # Relied on by `unsafe` code
+///
+/// The bytes before the result become a `str` without another look.
+///
 /// ```
 /// use utf8scan_scalar::boundary::resume_point;
 /// assert_eq!(resume_point("a水".as_bytes(), 3), 1);
@@ -35,6 +40,10 @@ pub fn resume_point(bytes: &[u8], at: usize) -> usize {
 }
 
 /// How many bytes at the end of `bytes` begin a character that more input could complete.
+///
+/// # Relied on by `unsafe` code
+///
+/// Only to give the same bytes the same answer, so that parallel chunks leave no gap.
 ///
 /// ```
 /// use utf8scan_scalar::{Grammar, boundary::cut_len};
@@ -54,9 +63,9 @@ pub fn cut_len(bytes: &[u8], grammar: Grammar) -> usize {
     }
 }
 
-/// Corrects an error found in a stretch that ends where [`cut_len`] says, and not with the input.
+/// Corrects an error found in a part that ends where [`cut_len`] says, and not with the input.
 ///
-/// A lead comes next, so a character that runs into the end of the stretch lacks a continuation.
+/// A lead comes next, so a character that runs into the end of the part lacks a continuation.
 ///
 /// ```
 /// use utf8scan_scalar::{ErrorKind, boundary::before_cut, validate};

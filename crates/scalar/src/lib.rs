@@ -1,25 +1,25 @@
 //! The reference UTF-8 validator of [utf8scan](https://docs.rs/utf8scan), and its error type.
 //!
-//! It follows RFC 3629 and is written to be read. The kernels only find where to look: every error
-//! that utf8scan reports is described here.
+//! The kernels only find where to look: every error that utf8scan reports is described here.
+//!
+//! - `reference` is RFC 3629 as plain code: [`validate`], [`char_len`], [`Grammar`] and [`Error`].
+//! - `fast` gives some of its answers in fewer steps: [`walk`], [`Tail`] and [`branchless`].
+//! - [`boundary`] and [`Chunk`] are for input that comes in parts.
+//!
+//! This crate has no `unsafe` code, but other crates make strings on its word. The functions that
+//! they trust have a section called "Relied on by `unsafe` code".
 
 #![no_std]
 #![forbid(unsafe_code)]
 
 pub mod boundary;
-pub mod branchless;
 mod chunk;
-mod error;
-mod grammar;
+mod fast;
 mod reference;
-mod sequence;
-mod tail;
-mod walk;
 
 pub use chunk::Chunk;
-pub use error::{Error, ErrorKind};
-pub use grammar::Grammar;
-pub use reference::{char_len, is_continuation, validate};
-pub use sequence::Sequence;
-pub use tail::Tail;
-pub use walk::{lone_byte, walk};
+pub use fast::branchless;
+pub use fast::sequence::Sequence;
+pub use fast::tail::Tail;
+pub use fast::walk::{lone_byte, walk};
+pub use reference::{Error, ErrorKind, Grammar, char_len, is_continuation, validate};

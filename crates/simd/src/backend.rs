@@ -1,27 +1,12 @@
 //! Kernels as values that callers can list and force, and the choice of the best one.
 
-use crate::ByteClass;
 use crate::arch::ENTRIES;
+use crate::class::ByteClass;
+use crate::entry::Entry;
 use crate::rules::is_false_lead;
 use core::fmt;
 use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
-use utf8scan_scalar::{Error, Tail, boundary, branchless, walk};
-
-/// A kernel, which this CPU may or may not be able to run.
-pub(crate) struct Entry {
-    pub(crate) name: &'static str,
-    pub(crate) is_supported: fn() -> bool,
-    /// [`crate::scan::first_suspect`]. It is safe to call if `is_supported`.
-    pub(crate) first_suspect: unsafe fn(&[u8]) -> Option<usize>,
-    /// The same for a fragment of a stream. It is safe to call if `is_supported`.
-    pub(crate) first_suspect_after: unsafe fn(&[u8], Tail) -> Option<usize>,
-    /// [`Backend::find`]. It is safe to call if `is_supported`.
-    pub(crate) find: unsafe fn(&ByteClass, &[u8]) -> Option<usize>,
-    /// [`crate::proof::verdicts`]. It is safe to call if `is_supported`.
-    #[cfg(test)]
-    pub(crate) verdicts:
-        unsafe fn(crate::proof::Mode, &crate::proof::Windows) -> Option<[bool; 256]>,
-}
+use utf8scan_scalar::{Error, Tail, boundary, walk};
 
 /// Stands in for the best kernel until the first call, so that no later call has to ask.
 static UNCHOSEN: Entry = Entry {
@@ -29,8 +14,6 @@ static UNCHOSEN: Entry = Entry {
     is_supported: || true,
     first_suspect: |bytes| Backend::best().first_suspect(bytes),
     first_suspect_after: |bytes, before| Backend::best().first_suspect_after(before, bytes),
-    #[cfg(test)]
-    verdicts: |_, _| None,
     find: |class, bytes| Backend::best().find(class, bytes),
 };
 
@@ -97,10 +80,23 @@ impl Backend {
         if core::ptr::eq(chosen.0, &UNCHOSEN) { Self::choose() } else { chosen }
     }
 
+    /// Makes every later call in this process use this kernel, for benchmarks to time each one.
+    #[doc(hidden)]
+    pub fn force(self) {
+        CHOSEN.store(core::ptr::from_ref(self.0).cast_mut(), Relaxed);
+    }
+
+    /// A kernel that is not on the list.
+    #[cfg(test)]
+    pub(crate) fn of(entry: &'static Entry) -> Self {
+        assert!((entry.is_supported)());
+        Self(entry)
+    }
+
     #[cold]
     fn choose() -> Backend {
         let best = Self::available().next().expect("the portable kernel runs anywhere");
-        CHOSEN.store(core::ptr::from_ref(best.0).cast_mut(), Relaxed);
+        best.force();
         best
     }
 
@@ -110,7 +106,7 @@ impl Backend {
         Backend(unsafe { &*CHOSEN.load(Relaxed) })
     }
 
-    /// The kernel's name: `avx512`, `avx2`, `sse4`, `neon` or `portable`.
+    /// The kernel's name: `avx512`, `avx2`, `sse4`, `neon`, `simd128` or `portable`.
     ///
     /// ```
     /// # use utf8scan_simd::Backend;
@@ -128,7 +124,7 @@ impl Backend {
     /// ```
     #[inline]
     pub fn is_valid(self, bytes: &[u8]) -> bool {
-        branchless::false_start(bytes).is_none() && self.first_suspect(bytes).is_none()
+        self.first_suspect(bytes).is_none()
     }
 
     /// [`from_utf8`] on this kernel.
@@ -139,9 +135,6 @@ impl Backend {
     /// ```
     #[inline]
     pub fn from_utf8(self, bytes: &[u8]) -> Result<&str, Error> {
-        if let Some(error) = branchless::false_start(bytes) {
-            return Err(error);
-        }
         if let Some(suspect) = self.first_suspect(bytes) {
             describe(bytes, suspect)?;
         }
@@ -185,12 +178,6 @@ impl Backend {
 #[inline(never)]
 fn describe(bytes: &[u8], suspect: usize) -> Result<(), Error> {
     let start = boundary::resume_point(bytes, suspect);
-    branchless::error_at(bytes, start).map_or_else(|| walk_from(bytes, start), Err)
-}
-
-/// Only the portable kernel's suspects need this, since they are not exact.
-#[inline(never)]
-fn walk_from(bytes: &[u8], start: usize) -> Result<(), Error> {
     walk(&bytes[start..], usize::MAX).map(drop).map_err(|error| error.after(start))
 }
 

@@ -4,7 +4,9 @@
 //! before it. An input is UTF-8 exactly when all of its positions are good and it does not end
 //! inside a character. A byte that is never valid fails at its own position or at the next.
 
+use crate::class::ByteClass;
 use crate::edges::Edges;
+use crate::tuning::Tuning;
 use utf8scan_scalar::Tail;
 
 /// How many bytes the driving loop checks or skips at a time: one cache line.
@@ -16,11 +18,14 @@ pub(crate) const CONTEXT: usize = 3;
 /// The bytes at one block's worth of positions, after their context.
 pub(crate) type Window = [u8; CONTEXT + BLOCK];
 
+/// The window of the block that starts at `at`.
+#[inline(always)]
+pub(crate) fn window_at(bytes: &[u8], at: usize) -> &Window {
+    bytes[at - CONTEXT..at + BLOCK].try_into().expect("a whole window")
+}
+
 /// The length in bytes of the longest UTF-8 character.
 pub(crate) const ANY_WIDTH: usize = 4;
-
-/// The least length that repays aligned blocks and a survey: a little over a page.
-pub(crate) const LONG: usize = 68 * BLOCK;
 
 /// How many vectors [`Cpu::mark_non_ascii`] takes.
 pub(crate) const BATCH: usize = 16;
@@ -58,8 +63,17 @@ pub(crate) trait Cpu: Copy {
 
 /// One way to check bytes.
 pub(crate) trait Kernel: Cpu {
-    /// The check for text whose characters are at most `WIDTH` bytes long. It may fail wider ones.
-    type Check<const WIDTH: usize>: Check<Self>;
+    /// The check of any text. It fails only bad positions.
+    type Any: Check<Self>;
+
+    /// A check that is cheaper, or the same, and may fail characters of over three bytes.
+    type Three: Check<Self>;
+
+    /// The same for characters of over two bytes.
+    type Two: Check<Self>;
+
+    /// Whether those two are cheaper.
+    const HAS_NARROW_CHECKS: bool;
 
     /// The longest input for [`Self::first_suspect_short`].
     const SHORT: usize = BLOCK;
@@ -76,10 +90,21 @@ pub(crate) trait Kernel: Cpu {
     /// [`crate::scan::first_suspect`] for an input of up to [`Self::SHORT`] bytes.
     fn first_suspect_short(self, edges: Edges, bytes: &[u8]) -> Option<usize>;
 
-    /// An empty check.
+    /// Flags that are ASCII if [`Self::Two`] passes `window` after a block that it has passed.
+    /// The last flag is not ASCII if it fails the last position.
+    fn sieve(self, window: &Window) -> Self::Vector;
+
+    /// The offset of the first of `bytes` that is in `class`.
+    fn find(self, class: &ByteClass, bytes: &[u8]) -> Option<usize>;
+
+    /// The width of the narrowest check that suits text with these merged bytes.
     #[inline(always)]
-    fn check<const WIDTH: usize>(self) -> Self::Check<WIDTH> {
-        Check::new(self)
+    fn width(self, bytes: Self::Vector) -> usize {
+        if !Self::HAS_NARROW_CHECKS || self.count_leads(bytes, ANY_WIDTH) > 0 {
+            ANY_WIDTH
+        } else {
+            2 + usize::from(self.count_leads(bytes, 3) > 0)
+        }
     }
 }
 
@@ -100,23 +125,7 @@ pub(crate) trait Check<K> {
     fn add_next(&mut self, window: &Window);
 
     fn passed(&self) -> bool;
-}
 
-/// The break-even points between ways to scan. They change speed, never an answer.
-pub(crate) struct Tuning {
-    /// The bytes of a medium input that are checked, or skipped, for each branch: 1, 2 or 4 blocks.
-    pub(crate) group: usize,
-    /// The blocks of dense text checked for each branch. Too many spill registers.
-    pub(crate) unroll: usize,
-    /// The stretches that a first finding of dense text is trusted for.
-    pub(crate) first_run: usize,
-    /// Up to this length, checking every block costs less than a survey and its branches.
-    pub(crate) survey_above: usize,
-    /// Whether marked blocks wait until after the next survey. The end of their loop is hard to
-    /// predict, and where checks are quick the CPU does better with that survey to get on with.
-    pub(crate) defers_marks: bool,
-    /// With more non-ASCII blocks in 64 than this, checking every block beats picking them out.
-    pub(crate) dense_above: usize,
-    /// The same for two-byte text, or `None` if narrow characters are no cheaper to check.
-    pub(crate) sieve_above: Option<usize>,
+    /// A guess at whether all that was added is ASCII. `sample` is one of those windows.
+    fn seems_ascii(&self, sample: &Window) -> bool;
 }

@@ -3,12 +3,13 @@
 //! A kernel only finds the first suspect place in its input. The scalar reference describes the
 //! error from there.
 //!
-//! - `backend` lists the kernels and picks one.
+//! - `backend` lists the kernels, each an `entry`, and picks one.
 //! - `scan` is the driving loop that all of them share. It decides which bytes need checking.
+//! - `tuning` is where each kernel changes from one way to another.
 //! - `edges` is what lies around an input, which may be a fragment of a stream.
 //! - `kernel` is what that loop asks of a kernel.
 //! - `vector` answers it for any SIMD instruction set, and `portable` for any CPU.
-//! - `class` names the bytes that a profile looks for, and `vector::search` finds them.
+//! - `class` names the bytes that a profile looks for, which a kernel can find.
 //! - `arch` holds the few steps that each instruction set supplies.
 
 #![no_std]
@@ -21,16 +22,14 @@ mod arch;
 mod backend;
 mod class;
 mod edges;
+mod entry;
 mod kernel;
 mod portable;
-#[cfg(test)]
-mod proof;
 mod rules;
 mod scan;
-#[cfg(any(
-    all(target_arch = "x86_64", target_feature = "sse2"),
-    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
-))]
+#[cfg(test)]
+mod tests;
+mod tuning;
 mod vector;
 
 pub use backend::{Backend, from_utf8, is_valid};

@@ -4,9 +4,11 @@
 //! state is the offset of its own field in the rows, so a step is one load and one shift, as Per
 //! Vognsen described.
 
+use crate::class::ByteClass;
 use crate::edges::Edges;
-use crate::kernel::{BATCH, BLOCK, CONTEXT, Check, Cpu, Kernel, Tuning, Window};
+use crate::kernel::{BATCH, BLOCK, CONTEXT, Check, Cpu, Kernel, Window};
 use crate::rules::{allows, second_bytes, table};
+use crate::tuning::Tuning;
 use utf8scan_scalar::Tail;
 
 const STATE_BITS: u64 = 6;
@@ -109,20 +111,12 @@ fn join(bytes: &[u8]) -> u64 {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Portable;
 
 impl Cpu for Portable {
     type Vector = u64;
-    const TUNING: Tuning = Tuning {
-        group: BLOCK,
-        unroll: 1,
-        first_run: 1,
-        survey_above: 0,
-        defers_marks: false,
-        dense_above: 56,
-        sieve_above: None,
-    };
+    const TUNING: Tuning = Tuning { dense_above: 56, ..Tuning::USUAL };
 
     #[inline(always)]
     fn load(self, bytes: &[u8]) -> u64 {
@@ -141,7 +135,10 @@ impl Cpu for Portable {
 }
 
 impl Kernel for Portable {
-    type Check<const WIDTH: usize> = Automaton;
+    type Any = Automaton;
+    type Three = Automaton;
+    type Two = Automaton;
+    const HAS_NARROW_CHECKS: bool = false;
 
     /// The automaton gains nothing from whole blocks, and would pay for their overlap.
     const SHORT: usize = 4 * BLOCK;
@@ -168,6 +165,15 @@ impl Kernel for Portable {
         }
         let state = run_sparse(join(&edges.before.bytes()[1..]), bytes);
         (state == FAILED || edges.is_last && state != BETWEEN).then_some(0)
+    }
+
+    #[inline(always)]
+    fn sieve(self, _: &Window) -> u64 {
+        u64::MAX
+    }
+
+    fn find(self, class: &ByteClass, bytes: &[u8]) -> Option<usize> {
+        class.find_bytewise(bytes)
     }
 }
 
@@ -208,11 +214,16 @@ impl Check<Portable> for Automaton {
 
     #[inline(always)]
     fn add_next(&mut self, window: &Window) {
-        self.failed |= run(join(window), &window[CONTEXT..]) == FAILED;
+        self.failed |= !window.is_ascii() && run(join(window), &window[CONTEXT..]) == FAILED;
     }
 
     #[inline(always)]
     fn passed(&self) -> bool {
         !self.failed
+    }
+
+    #[inline(always)]
+    fn seems_ascii(&self, sample: &Window) -> bool {
+        sample.is_ascii()
     }
 }

@@ -8,7 +8,7 @@ use crate::trusted::{valid_prefix, valid_prefix_by_walking};
 use crate::{Backend, Error};
 
 /// Up to this mean gap between errors, a walk finds the next one sooner than a kernel.
-const CROWDED_GAP: usize = 24;
+const SHORT_GAP: usize = 24;
 
 /// Splits `bytes` into valid text and the errors between, as [`slice::utf8_chunks`] does.
 ///
@@ -86,7 +86,7 @@ pub struct Utf8Chunks<'a> {
 impl<'a> Utf8Chunks<'a> {
     #[inline]
     pub(crate) fn new(backend: Backend, bytes: &'a [u8]) -> Self {
-        Self { rest: bytes, backend, gap: 4 * CROWDED_GAP }
+        Self { rest: bytes, backend, gap: 4 * SHORT_GAP }
     }
 
     /// The bytes that have not been walked yet.
@@ -98,14 +98,14 @@ impl<'a> Utf8Chunks<'a> {
     /// Moves past the next valid text, and returns it with the error that now comes first.
     #[inline(always)]
     pub(crate) fn take_valid(&mut self) -> (&'a str, Option<Error>) {
-        let (valid, error) = if self.gap > CROWDED_GAP {
+        let (valid, error) = if self.gap > SHORT_GAP {
             valid_prefix(self.backend, self.rest)
         } else if let Some(error) = lone_byte(self.rest) {
             return ("", Some(error));
         } else {
             valid_prefix_by_walking(self.backend, self.rest)
         };
-        self.gap = (3 * self.gap + valid.len().min(4 * CROWDED_GAP)) / 4;
+        self.gap = (3 * self.gap + valid.len().min(4 * SHORT_GAP)) / 4;
         self.rest = &self.rest[valid.len()..];
         (valid, error)
     }

@@ -39,30 +39,28 @@ extern crate std;
 
 mod chunks;
 pub mod columns;
-mod finding;
 #[cfg(feature = "std")]
 pub mod io;
 #[cfg(feature = "alloc")]
 mod lossy;
 pub mod profile;
-mod scanner;
-#[cfg(feature = "bytes")]
-mod shared;
 mod stream;
 #[cfg(feature = "alloc")]
 pub mod string;
 mod trusted;
+#[cfg(feature = "bytes")]
+mod utf8_bytes;
 
 pub use chunks::{Errors, Utf8Chunk, Utf8Chunks, errors, utf8_chunks};
-pub use finding::{Cause, Finding};
 #[cfg(feature = "alloc")]
 pub use lossy::from_utf8_lossy;
 pub use profile::Profile;
-pub use scanner::{Piece, Scanner};
-#[cfg(feature = "bytes")]
-pub use shared::Utf8Bytes;
+pub use profile::finding::{Cause, Finding};
+pub use profile::scanner::{Piece, Scanner};
 pub use stream::{Pieces, StreamError, Validator};
 pub use trusted::from_utf8_mut;
+#[cfg(feature = "bytes")]
+pub use utf8_bytes::Utf8Bytes;
 pub use utf8scan_scalar::{Chunk, Error, ErrorKind};
 pub use utf8scan_simd::{Backend, from_utf8, is_valid};
 

@@ -10,14 +10,14 @@ use crate::{Utf8Chunks, from_utf8, utf8_chunks};
 
 const REPLACEMENT: &str = "\u{FFFD}";
 
-/// So many errors in a row, each close to the last, make a crowd.
-const CROWD: usize = 16;
+/// After so many errors in a row, each close to the last, the text is decoded in bulk.
+const CLOSE_ERRORS: usize = 16;
 
-/// How many bytes of a crowd are decoded at a time.
+/// How many bytes are decoded in bulk at a time.
 const BLOCK: usize = 32;
 
 /// A block, and the rest of a character that starts in its last byte.
-type Window = [u8; BLOCK + 3];
+type PaddedBlock = [u8; BLOCK + 3];
 
 /// Decodes `bytes` with U+FFFD for each error, exactly as [`String::from_utf8_lossy`] does.
 ///
@@ -48,8 +48,8 @@ fn replace_errors(start: &str, mut chunks: Utf8Chunks<'_>) -> String {
             text.push_str(REPLACEMENT);
         }
         close_errors = select_unpredictable(chunk.valid().len() < 4, close_errors + 1, 0);
-        if close_errors == CROWD {
-            chunks.take_bytes(decode_crowd(chunks.rest(), &mut text));
+        if close_errors == CLOSE_ERRORS {
+            chunks.take_bytes(decode_in_bulk(chunks.rest(), &mut text));
             close_errors = 0;
         }
     }
@@ -61,11 +61,11 @@ fn replace_errors(start: &str, mut chunks: Utf8Chunks<'_>) -> String {
 /// In legacy-encoded text, what comes next is a toss-up at every byte. Branching on it costs
 /// several times as much as working out both outcomes.
 #[inline(never)]
-fn decode_crowd(bytes: &[u8], text: &mut String) -> usize {
+fn decode_in_bulk(bytes: &[u8], text: &mut String) -> usize {
     let mut decoded = [0; 256];
     let mut at = 0;
-    while let Some(window) = bytes[at..].first_chunk() {
-        let (read, written) = decode_block(window, &mut decoded);
+    while let Some(block) = bytes[at..].first_chunk() {
+        let (read, written) = decode_block(block, &mut decoded);
         text.push_str(from_utf8(&decoded[..written]).expect("every error was replaced"));
         at += read;
         // Most errors grow by two bytes, so this is one error in four bytes.
@@ -76,13 +76,13 @@ fn decode_crowd(bytes: &[u8], text: &mut String) -> usize {
     at
 }
 
-/// Decodes what starts in the window's block, and returns how many bytes it read and wrote.
+/// Decodes what starts in the block, and returns how many bytes it read and wrote.
 #[inline]
-fn decode_block(window: &Window, decoded: &mut [u8; 256]) -> (usize, usize) {
+fn decode_block(block: &PaddedBlock, decoded: &mut [u8; 256]) -> (usize, usize) {
     let replacement = u32::from_le_bytes(*b"\xEF\xBF\xBD\0");
     let (mut next, mut written) = (0, 0);
     for at in 0..BLOCK {
-        let bytes: [u8; 4] = *window[at..].first_chunk().expect("the window has room");
+        let bytes: [u8; 4] = *block[at..].first_chunk().expect("the padding has room");
         let (len, is_character) = measure(bytes);
         let (word, word_len) = select_unpredictable(
             is_character,

@@ -3,11 +3,14 @@
 use core::{fmt, iter::FusedIterator, mem};
 
 use utf8scan_scalar::boundary::{Carry, before_cut};
-use utf8scan_scalar::branchless::error_at;
 use utf8scan_scalar::{Grammar, Sequence, Tail};
 
 use crate::trusted::valid_prefix;
 use crate::{Backend, ErrorKind};
+
+/// The most bytes in a character.
+#[cfg(feature = "std")]
+pub(crate) const CHAR_LEN: usize = 4;
 
 /// Validates a stream that comes in fragments of any size, without allocating or copying them.
 ///
@@ -174,25 +177,10 @@ impl Validator {
     }
 
     /// Pushes a fragment that is known to be right up to `suspect`.
-    #[inline(never)]
-    pub(crate) fn push_suspect(&mut self, fragment: &[u8], suspect: usize) {
-        self.accept(&fragment[..suspect]);
-        match error_at(fragment, suspect) {
-            Some(error) if !self.is_holding() && error.kind() != ErrorKind::Truncated => {
-                self.fail(
-                    self.len,
-                    Sequence::new(fragment, suspect, error.byte_len()),
-                    error.kind(),
-                );
-            }
-            _ => self.push_in_parts(&fragment[suspect..]),
-        }
-    }
-
-    /// Takes the seam and the rest apart: for a cut character, or a suspect that is not exact.
     #[cold]
-    fn push_in_parts(&mut self, fragment: &[u8]) {
-        self.advance(fragment);
+    fn push_suspect(&mut self, fragment: &[u8], suspect: usize) {
+        self.accept(&fragment[..suspect]);
+        self.advance(&fragment[suspect..]);
     }
 
     /// Validates `fragment`, and returns the character that it completes and its valid text after.

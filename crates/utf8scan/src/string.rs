@@ -18,7 +18,7 @@ use crate::{Error, trusted};
 /// ```
 #[inline]
 pub fn from_utf8(bytes: Vec<u8>) -> Result<String, FromUtf8Error> {
-    trusted::into_string(bytes)
+    trusted::into_string(bytes).map_err(|(bytes, error)| FromUtf8Error { bytes, error })
 }
 
 /// An error, with the buffer that could not become a string.

@@ -10,8 +10,6 @@ use core::str;
 
 use utf8scan_scalar::walk;
 
-#[cfg(feature = "alloc")]
-use crate::string::FromUtf8Error;
 use crate::{Backend, Error, ErrorKind, from_utf8};
 
 /// So much is validated at a time when the text is then read again, from the core's cache.
@@ -85,11 +83,11 @@ pub fn from_utf8_mut(bytes: &mut [u8]) -> Result<&mut str, Error> {
 
 #[cfg(feature = "alloc")]
 #[inline]
-pub(crate) fn into_string(bytes: Vec<u8>) -> Result<String, FromUtf8Error> {
+pub(crate) fn into_string(bytes: Vec<u8>) -> Result<String, (Vec<u8>, Error)> {
     match from_utf8(&bytes) {
         // SAFETY: just validated.
         Ok(_) => Ok(unsafe { String::from_utf8_unchecked(bytes) }),
-        Err(error) => Err(FromUtf8Error { bytes, error }),
+        Err(error) => Err((bytes, error)),
     }
 }
 
@@ -113,15 +111,15 @@ pub(crate) fn push_prefix(string: &mut String, text: &str, source: &[u8]) {
 }
 
 #[cfg(feature = "bytes")]
-pub(crate) use shared::CheckedBytes;
+pub(crate) use checked_bytes::CheckedBytes;
 
 #[cfg(feature = "bytes")]
-mod shared {
+mod checked_bytes {
     use core::ops::Bound;
 
     use bytes::Bytes;
 
-    use super::{FromUtf8Error, String, from_utf8, str};
+    use super::{Error, String, from_utf8, str};
 
     /// A buffer that holds UTF-8.
     #[derive(Clone, Default)]
@@ -129,10 +127,10 @@ mod shared {
 
     impl CheckedBytes {
         #[inline]
-        pub(crate) fn validate(bytes: Bytes) -> Result<Self, FromUtf8Error<Bytes>> {
+        pub(crate) fn validate(bytes: Bytes) -> Result<Self, (Bytes, Error)> {
             match from_utf8(&bytes) {
                 Ok(_) => Ok(Self(bytes)),
-                Err(error) => Err(FromUtf8Error { bytes, error }),
+                Err(error) => Err((bytes, error)),
             }
         }
 

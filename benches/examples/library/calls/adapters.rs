@@ -1,6 +1,6 @@
 //! The readers and the writer. Their rivals, too, put the error's place into an `io::Error`.
 
-use super::Job;
+use super::job::Job;
 use std::hint::black_box;
 use std::io::{self, Read, Write};
 use std::pin::pin;

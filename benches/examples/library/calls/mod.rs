@@ -1,39 +1,23 @@
-//! Each call of the library beside its nearest rivals, by length of input and kind of damage.
+//! Each call of the library beside its nearest rivals, by length of input, valid and not.
 
 mod adapters;
+mod job;
 mod rivals;
 mod slices;
 mod streams;
 
-use crate::{Bench, Cell, Contender, parts};
+use crate::bench::{Bench, Cell, Contender};
+use job::{Call, Job};
 use std::cell::RefCell;
 use std::hint::black_box;
-use utf8scan_benches::sample::boundary_before;
+use utf8scan::Backend;
+use utf8scan_benches::sample::{boundary_before, parts};
 use utf8scan_benches::table::{self, figure};
-
-/// Does a job on a buffer that it leaves as it was, and returns a number that all must agree on.
-type Call = fn(&mut Vec<u8>) -> usize;
-
-/// A call of ours, and the ways that others have to do the same.
-struct Job {
-    name: &'static str,
-    ours: Call,
-    rivals: &'static [Call],
-}
 
 type Damage = fn(&mut [u8]);
 
-const DAMAGES: [(&str, Damage); 6] = [
-    ("valid", |_| {}),
-    ("first byte bad", |bytes| bytes[0] = 0xFF),
-    ("middle byte bad", |bytes| bytes[bytes.len() / 2] = 0xFF),
-    ("last byte bad", |bytes| bytes[bytes.len() - 1] = 0xFF),
-    ("one byte in 50 bad", |bytes| {
-        let mut rng = fastrand::Rng::with_seed(bytes.iter().map(|&byte| u64::from(byte)).sum());
-        bytes.iter_mut().filter(|_| rng.u8(..50) == 0).for_each(|byte| *byte = 0xFF);
-    }),
-    ("all bytes bad", |bytes| bytes.fill(0xFF)),
-];
+const DAMAGES: [(&str, Damage); 2] =
+    [("valid", |_| {}), ("one bad byte", |bytes| bytes[bytes.len() / 2] = 0xFF)];
 
 pub fn print(bench: &Bench, only: &str) {
     let longest = bench.samples.iter().map(|sample| sample.text.len()).max().unwrap_or(0);
@@ -65,7 +49,8 @@ pub fn print(bench: &Bench, only: &str) {
             }
         }
     }
-    table::print("Each call: mean ns (ratio to the best rival: mean, worst text)", &rows);
+    let title = "each call: mean ns (ratio to the best rival: mean, worst text)";
+    table::print(&format!("{}: {title}", Backend::best().name()), &rows);
     let (cells, (growth, name)) = ((rows.len() - 1) * DAMAGES.len(), steepest);
     println!("Ten times the length takes at most {growth:.1} times as long ({name}).\n");
     println!("{} of {cells} means lose by over 5% and 1 ns.\n", losses.len());

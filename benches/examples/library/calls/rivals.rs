@@ -1,6 +1,6 @@
 //! The rivals that several calls share.
 
-use super::Call;
+use super::job::Call;
 use encoding_rs::Encoding;
 
 /// The ways that others have to the length of the valid prefix.

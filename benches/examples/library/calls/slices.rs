@@ -1,14 +1,13 @@
 //! The calls that take all of their input at once.
 
+use super::job::{Call, Job};
 use super::rivals::{ERROR_COUNTERS, VALIDATORS, simdutf8_prefix, std_prefix};
-use super::{Call, Job};
 use bytes::Bytes;
 use encoding_rs::UTF_8;
 use std::hint::black_box;
 use std::mem;
-use utf8scan::profile::{Loose, Rule};
+use utf8scan::profile::Rule;
 use utf8scan::{Profile, Utf8Bytes};
-use utf8scan_scalar::Grammar;
 
 const VERDICTS: &[Call] = &[
     |bytes| str::from_utf8(bytes).is_ok().into(),
@@ -19,16 +18,6 @@ const VERDICTS: &[Call] = &[
 pub(super) const JOBS: &[Job] = &[
     Job { name: "is_valid", ours: |bytes| utf8scan::is_valid(bytes).into(), rivals: VERDICTS },
     Job { name: "from_utf8", ours: |bytes| prefix(utf8scan::from_utf8(bytes)), rivals: VALIDATORS },
-    Job {
-        name: "from_utf8_mut",
-        ours: |bytes| prefix(utf8scan::from_utf8_mut(bytes).map(|text| &*text)),
-        rivals: VALIDATORS,
-    },
-    Job {
-        name: "parallel::from_utf8",
-        ours: |bytes| prefix(utf8scan::parallel::from_utf8(bytes)),
-        rivals: VALIDATORS,
-    },
     Job {
         name: "string::from_utf8",
         ours: |bytes| {
@@ -68,24 +57,11 @@ pub(super) const JOBS: &[Job] = &[
     },
     Job { name: "errors", ours: |bytes| utf8scan::errors(bytes).count(), rivals: ERROR_COUNTERS },
     Job {
-        name: "columns::validate",
-        ours: |bytes| utf8scan::columns::validate(bytes, &[0, bytes.len() as i64]).is_ok().into(),
-        rivals: VERDICTS,
-    },
-    Job {
         name: "postgres profile",
         ours: |bytes| accepted(Rule::Postgres.into(), bytes),
         rivals: &[
             |bytes| before_nul(&bytes[..std_prefix(bytes)]),
             |bytes| before_nul(&bytes[..simdutf8_prefix(bytes)]),
-        ],
-    },
-    Job {
-        name: "structural profile",
-        ours: |bytes| accepted(Loose::Structural.into(), bytes),
-        rivals: &[
-            |bytes| structural(bytes, std_prefix),
-            |bytes| structural(bytes, simdutf8_prefix),
         ],
     },
 ];
@@ -107,16 +83,4 @@ fn accepted(profile: Profile, bytes: &[u8]) -> usize {
 
 fn before_nul(bytes: &[u8]) -> usize {
     memchr::memchr(0, bytes).unwrap_or(bytes.len())
-}
-
-/// No rival has a loose grammar, so ours judges what the rival rejects.
-fn structural(bytes: &[u8], prefix: impl Fn(&[u8]) -> usize) -> usize {
-    let mut at = 0;
-    loop {
-        at += prefix(&bytes[at..]);
-        match Grammar::Structural.char_len(&bytes[at..]) {
-            Ok(0) | Err(_) => return at,
-            Ok(len) => at += len,
-        }
-    }
 }

@@ -1,6 +1,6 @@
 //! The calls that take fragments. They get one, and race rivals that need keep no state.
 
-use super::Job;
+use super::job::Job;
 use super::rivals::{ERROR_COUNTERS, VALIDATORS};
 use std::convert::Infallible;
 use utf8scan::profile::ProfileValidator;

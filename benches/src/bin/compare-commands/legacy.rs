@@ -28,7 +28,7 @@ impl Legacy {
             texts.max_by_key(|text| text.iter().filter(|byte| !byte.is_ascii()).count())
         };
         richest(samples)
-            .or_else(|| richest(&utf8scan_benches::generate::samples()))
+            .or_else(|| richest(&utf8scan_benches::sample::generated()))
             .unwrap_or_default()
     }
 

@@ -6,20 +6,22 @@ use utf8scan::Backend;
 use utf8scan_benches::timing::{Work, best_times};
 
 pub const READING: &str = "reading";
+pub const READING_IN_PARALLEL: &str = "parallel reading";
 pub const NAMES: [&str; 9] =
     ["avx512", "avx2", "sse4", "neon", "portable", "simdutf", "simdutf8", "std", READING];
 
 /// Our contenders, each with a rival that it is judged by.
-const MATCHES: [(&str, &str); 9] = [
+const MATCHES: [(&str, &str); 10] = [
     ("avx512", "simdutf"),
     ("avx512", "simdutf8"),
     ("avx2", "simdutf8"),
+    ("avx2", "simdutf"),
     ("neon", "simdutf8"),
     ("neon", "simdutf"),
     ("portable", "std"),
     ("from_utf8", "is_valid"),
     ("parallel", "from_utf8"),
-    ("parallel", crate::large::READING_IN_PARALLEL),
+    ("parallel", READING_IN_PARALLEL),
 ];
 
 type Run = dyn Fn(&[&[u8]], usize) -> usize;

@@ -1,14 +1,12 @@
-//! One very large input: with an error at either end, and on all threads.
+//! One very large input: valid, with an error at its end, and on all threads.
 
-use crate::contenders::{Contender, Field, READING, read};
+use crate::contenders::{Contender, Field, READING, READING_IN_PARALLEL, read};
 use crate::grid::fill;
 use crate::throughput;
 use rayon::prelude::*;
 use std::time::Duration;
 use utf8scan_benches::sample::Sample;
 use utf8scan_benches::timing::Work;
-
-pub const READING_IN_PARALLEL: &str = "parallel reading";
 
 /// Prints the times on `len` bytes of `text`.
 pub fn print(text: &Sample, len: usize, budget: Duration) {
@@ -29,10 +27,8 @@ pub fn print(text: &Sample, len: usize, budget: Duration) {
     let mut input = vec![0; len];
     fill(&mut input, &text.text);
     let mut rows = vec![("valid".to_string(), field.time(Work::Hot, &[&input], true))];
-    for (label, at) in [("last byte bad", len - 1), ("first byte bad", 0)] {
-        input[at] = 0xFF;
-        rows.push((label.into(), field.time(Work::Hot, &[&input], false)));
-    }
+    input[len - 1] = 0xFF;
+    rows.push(("last byte bad".into(), field.time(Work::Hot, &[&input], false)));
     let title = format!(
         "{len} bytes of {}, on {} threads where parallel, µs",
         text.name,

@@ -21,7 +21,7 @@ struct Args {
     /// UTF-8 files, or folders of them. Without any, seeded text is generated
     paths: Vec<PathBuf>,
     /// The tables to print
-    #[arg(long, value_delimiter = ',', default_value = "hot,fresh,short")]
+    #[arg(long, value_delimiter = ',', default_value = "hot,fresh,records,short")]
     tables: Vec<Table>,
     /// Time only these contenders
     #[arg(long, value_delimiter = ',', value_parser = contenders::NAMES)]
@@ -35,7 +35,7 @@ struct Args {
     /// The longest input to make, in bytes
     #[arg(long, default_value_t = 1_000_000_000, value_parser = positive())]
     longest: usize,
-    /// Also draw the means of the hot, fresh and short tables into this SVG file
+    /// Also draw the means of the hot, fresh, records and short tables into this SVG file
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
 }
@@ -46,13 +46,15 @@ enum Table {
     Hot,
     /// Each file's lines in random order, and mixes of all files
     Fresh,
+    /// The same lines, as records of 256 to 4,096 bytes
+    Records,
     /// Random slices of up to 1 KiB
     Short,
     /// Each file at fixed lengths, aligned and not, with every loss listed
     Grid,
     /// The same grid for `parallel::from_utf8` against `from_utf8`
     ParallelGrid,
-    /// The longest input: valid, with an error at either end, and on all threads
+    /// The longest input: valid, with an error at its end, and on all threads
     Large,
 }
 
@@ -81,9 +83,14 @@ fn main() -> anyhow::Result<()> {
     };
     for table in &args.tables {
         match table {
-            Table::Hot => plot("Hot, GB/s", 1e-9, throughput::hot(&field, &samples)),
-            Table::Fresh => {
-                plot("Fresh, GB/s", 1e-9, throughput::fresh(&field, &samples, [&by_line, &by_kib]))
+            Table::Hot => plot("Long and hot, GB/s", 1e-9, throughput::hot(&field, &samples)),
+            Table::Fresh => plot(
+                "Long text, GB/s",
+                1e-9,
+                throughput::fresh(&field, &samples, [&by_line, &by_kib]),
+            ),
+            Table::Records => {
+                plot("Records, GB/s", 1e-9, throughput::records(&without_limit, &samples))
             }
             Table::Short => plot(
                 "1 to 1,024 bytes, million/s",
@@ -101,7 +108,7 @@ fn main() -> anyhow::Result<()> {
         }
     }
     if let Some(path) = &args.chart {
-        anyhow::ensure!(!panels.is_empty(), "a chart needs the hot, fresh or short table");
+        anyhow::ensure!(!panels.is_empty(), "a chart needs the hot, fresh, records or short table");
         chart::draw(path, &without_limit.names, &panels)
             .with_context(|| format!("cannot draw {path:?}"))?;
     }

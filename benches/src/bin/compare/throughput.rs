@@ -1,8 +1,8 @@
-//! The hot, fresh and short tables.
+//! The hot, fresh, records and short tables.
 
 use crate::contenders::Field;
 use std::ops::RangeInclusive;
-use utf8scan_benches::sample::{FRESH_BYTES, Sample};
+use utf8scan_benches::sample::{self, FRESH_BYTES, Sample};
 use utf8scan_benches::table::{self, figure};
 use utf8scan_benches::timing::{Work, geometric_mean};
 
@@ -13,18 +13,28 @@ type Row = (String, Vec<f64>);
 
 /// Each sample, validated over and over. Returns the mean row, in seconds a byte.
 pub fn hot(field: &Field, samples: &[Sample]) -> Vec<f64> {
-    let rows =
-        samples.iter().map(|sample| per_byte(field, Work::Hot, sample, &sample.text)).collect();
+    let rows = samples
+        .iter()
+        .map(|sample| per_byte(field, Work::Hot, sample, &[sample.text.as_bytes()]))
+        .collect();
     summarise("Hot, GB/s", field, samples, rows)
 }
 
 /// Each sample's lines in random order, then the `mixes`. Returns the mean row, in seconds a byte.
 pub fn fresh(field: &Field, samples: &[Sample], mixes: [&Sample; 2]) -> Vec<f64> {
-    let rows = samples
-        .iter()
-        .map(|sample| per_byte(field, Work::Fresh, sample, &sample.fresh(FRESH_BYTES)));
-    let mixed = mixes.iter().map(|mix| per_byte(field, Work::Fresh, mix, &mix.text));
+    let rows = samples.iter().map(|sample| {
+        per_byte(field, Work::Fresh, sample, &[sample.fresh(FRESH_BYTES).as_bytes()])
+    });
+    let mixed = mixes.iter().map(|mix| per_byte(field, Work::Fresh, mix, &[mix.text.as_bytes()]));
     summarise("Fresh, GB/s", field, samples, rows.chain(mixed).collect())
+}
+
+/// The same fresh text, a record at a time. Returns the mean row, in seconds a byte.
+pub fn records(field: &Field, samples: &[Sample]) -> Vec<f64> {
+    let rows = samples.iter().map(|sample| {
+        per_byte(field, Work::Fresh, sample, &sample::records(&sample.fresh(FRESH_BYTES)))
+    });
+    summarise("Records of 256 to 4,096 bytes, GB/s", field, samples, rows.collect())
 }
 
 /// Random slices of each sample, by length. Returns the mean row, in seconds a slice.
@@ -44,9 +54,10 @@ pub fn short(field: &Field, samples: &[Sample], slices: usize) -> Vec<f64> {
     mean
 }
 
-fn per_byte(field: &Field, work: Work, sample: &Sample, text: &str) -> Row {
-    let times = field.time(work, &[text.as_bytes()], true);
-    (sample.name.clone(), times.iter().map(|time| time / text.len() as f64).collect())
+fn per_byte(field: &Field, work: Work, sample: &Sample, inputs: &[&[u8]]) -> Row {
+    let len: usize = inputs.iter().map(|input| input.len()).sum();
+    let times = field.time(work, inputs, true);
+    (sample.name.clone(), times.iter().map(|time| time / len as f64).collect())
 }
 
 /// The samples that means are taken over. Pure ASCII would flatter everyone, so it counts only alone.

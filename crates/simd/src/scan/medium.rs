@@ -1,90 +1,158 @@
-//! Inputs of a few blocks: no alignment and no survey, and one branch for each group of blocks.
+//! Inputs of up to a page or so, on kernels that have narrow checks.
+//!
+//! A branch for each block would be mispredicted. So text that starts outside ASCII is checked
+//! ASCII and all, with the narrowest check that works, until there is a long gap of ASCII. After
+//! such a gap the rest is surveyed. What no narrow check passes is left to `groups`.
 
-use super::{STRIDE, is_ascii, skip_ascii, window_at};
+use super::ascii::{STRIDE, merged, merged_ends, skip_ascii};
+use super::groups;
+use super::stretch::{STRETCH, Stretch};
 use crate::edges::Edges;
-use crate::kernel::{ANY_WIDTH, BLOCK, CONTEXT, Check, Kernel};
+use crate::kernel::{ANY_WIDTH, BLOCK, CONTEXT, Check, Kernel, window_at};
+use core::hint::select_unpredictable;
 use utf8scan_scalar::Tail;
 
-/// Takes `group` bytes at a time: a constant number of blocks, and no more than there are.
+/// The longest input. What follows its first stride fits one stretch.
+pub(crate) const LONGEST: usize = STRIDE + STRETCH - 1;
+
+/// The bytes that a narrow check takes for each branch.
+pub(crate) const STEP: usize = 2 * BLOCK;
+
+/// After so many bytes of ASCII, a survey of the rest is worth its mispredictions.
+pub(crate) const ASCII_GAP: usize = 3 * STEP;
+
+/// [`super::first_suspect`].
 #[inline(always)]
-pub(super) fn first_suspect<K: Kernel>(
-    kernel: K,
-    edges: Edges,
-    bytes: &[u8],
-    group: usize,
-) -> Option<usize> {
-    let mut at = 0;
-    if K::TUNING.group < STRIDE && bytes.len() > STRIDE {
-        at = skip_ascii(kernel, bytes, 0);
+pub(super) fn first_suspect<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8]) -> Option<usize> {
+    if bytes.len() <= K::SHORT {
+        kernel.first_suspect_short(edges, bytes)
+    } else if bytes.len() <= STRIDE / 2 {
+        in_halves::<K, { STRIDE / 4 }>(kernel, edges, bytes)
+    } else if bytes.len() <= STRIDE {
+        in_halves::<K, { STRIDE / 2 }>(kernel, edges, bytes)
+    } else {
+        kernel.call(
+            bytes,
+            #[inline(always)]
+            move |bytes| in_steps(kernel, edges, bytes),
+        )
     }
-    if at == 0 {
-        if !passes_after(kernel, edges.before, &bytes[..group]) {
-            return Some(locate(kernel, edges.before, &bytes[..group]));
-        }
-        at = group;
-    } else if at == bytes.len() || edges.before.is_open() {
+}
+
+/// Takes the first and the last `HALF` bytes, which overlap, so that no branch is on the length.
+#[inline(always)]
+fn in_halves<K: Kernel, const HALF: usize>(kernel: K, edges: Edges, bytes: &[u8]) -> Option<usize> {
+    let all = merged_ends::<K, HALF>(kernel, bytes);
+    if kernel.is_ascii(all) {
         return edges.bad_ascii_start();
     }
-    let mut rest = &bytes[at - CONTEXT..];
-    while rest.len() > CONTEXT + group && passes(kernel, &rest[..CONTEXT + group]) {
-        rest = &rest[group..];
+    let passed = match kernel.width(all) {
+        2 => halves_pass::<K, K::Two, HALF>(kernel, edges.before, bytes),
+        3 => halves_pass::<K, K::Three, HALF>(kernel, edges.before, bytes),
+        _ => false,
+    };
+    if passed {
+        edges.bad_end(bytes)
+    } else {
+        groups::recheck(kernel, edges, bytes, 0..bytes.len())
     }
-    // This is the group that failed, or else the last, which overlaps so that it is whole.
-    let start = bytes.len() - (rest.len() - CONTEXT).max(group);
-    let (before, blocks) = (edges.before.followed_by(&bytes[..start]), &bytes[start..][..group]);
-    if rest.len() <= CONTEXT + group && passes_after(kernel, before, blocks) {
-        return edges.bad_end(bytes);
-    }
-    Some(start + locate(kernel, before, blocks))
 }
 
-/// Whether a group passes whose context is `before`.
 #[inline(always)]
-fn passes_after<K: Kernel>(kernel: K, before: Tail, group: &[u8]) -> bool {
-    if can_skip(kernel, group) {
-        return !before.is_open();
-    }
-    let mut check = kernel.check::<ANY_WIDTH>();
-    check.add_first(before, group.first_chunk().expect("a block"));
-    rest_passes(check, group)
-}
-
-/// Whether the group that follows the context at the front of `windows` passes.
-#[inline(always)]
-pub(super) fn passes<K: Kernel>(kernel: K, windows: &[u8]) -> bool {
-    let (context, group) = windows.split_at(CONTEXT);
-    if can_skip(kernel, group) {
-        return context[CONTEXT - 1].is_ascii() || !Tail::START.followed_by(context).is_open();
-    }
-    let mut check = kernel.check::<ANY_WIDTH>();
-    check.add(window_at(windows, CONTEXT));
-    rest_passes(check, group)
-}
-
-/// The verdict on `group`, from a check that has had its first block.
-#[inline(always)]
-fn rest_passes<K>(mut check: impl Check<K>, group: &[u8]) -> bool {
-    for block in 1..group.len() / BLOCK {
-        check.add_next(window_at(group, block * BLOCK));
-    }
+fn halves_pass<K: Kernel, C: Check<K>, const HALF: usize>(
+    kernel: K,
+    before: Tail,
+    bytes: &[u8],
+) -> bool {
+    let mut check = C::new(kernel);
+    add_blocks(&mut check, before, bytes, 0, HALF);
+    add_blocks(&mut check, before, bytes, bytes.len() - HALF, HALF);
     check.passed()
 }
 
-/// Whether `group` is ASCII. Less than a full group is not worth the branch.
+/// Takes more than a stride.
 #[inline(always)]
-fn can_skip<K: Kernel>(kernel: K, group: &[u8]) -> bool {
-    group.len() == K::TUNING.group && is_ascii(kernel, group)
+fn in_steps<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8]) -> Option<usize> {
+    let first = merged(kernel, &bytes[..STRIDE]);
+    if kernel.is_ascii(first) {
+        return if edges.before.is_open() {
+            Some(0)
+        } else {
+            after_ascii(kernel, edges, bytes, STRIDE)
+        };
+    }
+    let (width, mut reached) = (kernel.width(first), Err(0));
+    if width == 2 {
+        reached = check_until_gap::<K, K::Two>(kernel, edges.before, bytes, 0);
+    }
+    if let (Err(good), ..ANY_WIDTH) = (reached, width) {
+        reached = check_until_gap::<K, K::Three>(kernel, edges.before, bytes, good);
+    }
+    match reached {
+        Ok(end) if end == bytes.len() => edges.bad_end(bytes),
+        Ok(end) => after_ascii(kernel, edges, bytes, end),
+        Err(good) => groups::recheck(kernel, edges, bytes, good..bytes.len()),
+    }
 }
 
-/// The first suspect in a group that failed. Going backwards needs no branch to stop.
+/// Checks from `at` to the end or through an [`ASCII_GAP`], or fails. Returns how far it is good.
 #[inline(always)]
-fn locate<K: Kernel>(kernel: K, before: Tail, group: &[u8]) -> usize {
-    // How many positions are good from the start of the block at hand.
-    let mut good = 0;
-    for block in (0..group.len() / BLOCK).rev() {
-        let (earlier, rest) = group.split_at(block * BLOCK);
-        let edges = Edges::after(before.followed_by(earlier));
-        good = kernel.first_suspect_short(edges, &rest[..BLOCK]).unwrap_or(BLOCK + good);
+fn check_until_gap<K: Kernel, C: Check<K>>(
+    kernel: K,
+    before: Tail,
+    bytes: &[u8],
+    at: usize,
+) -> Result<usize, usize> {
+    let last = bytes.len() - STEP;
+    let (mut check, mut good) = (C::new(kernel), at.min(last));
+    add_blocks(&mut check, before, bytes, good, BLOCK);
+    let (mut rest, mut gap) = (&bytes[good + BLOCK - CONTEXT..], 0);
+    while rest.len() > CONTEXT + STEP {
+        check.add_next(window_at(rest, CONTEXT));
+        check.add_next(window_at(rest, CONTEXT + BLOCK));
+        if !check.passed() {
+            return Err(good);
+        }
+        gap = select_unpredictable(check.seems_ascii(window_at(rest, CONTEXT)), gap + STEP, 0);
+        rest = &rest[STEP..];
+        good = bytes.len() + CONTEXT - rest.len();
+        if gap == ASCII_GAP {
+            return Ok(good);
+        }
+        // A narrow check needs nothing from the positions that it has passed.
+        check = C::new(kernel);
     }
-    good
+    // The last step overlaps the one before, so that it is whole.
+    add_blocks(&mut check, before, bytes, last, STEP);
+    if check.passed() { Ok(bytes.len()) } else { Err(good) }
+}
+
+/// The first suspect from `at` on, which is at least a stride in and probably follows ASCII.
+#[inline(always)]
+fn after_ascii<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8], mut at: usize) -> Option<usize> {
+    if bytes[at - 1].is_ascii() {
+        at = skip_ascii(kernel, bytes, at);
+        if at == bytes.len() {
+            return None;
+        }
+    }
+    let (mut last, last_block) = (K::Three::new(kernel), bytes.len() - BLOCK);
+    last.add(window_at(bytes, last_block));
+    let start = at.min(last_block);
+    let stretch = Stretch::new(bytes, start, bytes.len() - (bytes.len() - start) % BLOCK);
+    assert!(stretch.end + BLOCK > bytes.len(), "the rest fits a stretch");
+    if last.passed() && stretch.marked_pass::<K, K::Three>(kernel, stretch.survey(kernel).0) {
+        return edges.bad_end(bytes);
+    }
+    groups::recheck(kernel, edges, bytes, at..bytes.len())
+}
+
+/// Adds a constant number of blocks from anywhere in `bytes`, which come after `before`.
+#[inline(always)]
+fn add_blocks<K>(check: &mut impl Check<K>, before: Tail, bytes: &[u8], at: usize, len: usize) {
+    let blocks = &bytes[at..][..len];
+    check.add_first(before.followed_by(&bytes[..at]), blocks.first_chunk().expect("a block"));
+    for block in 1..len / BLOCK {
+        check.add_next(window_at(blocks, block * BLOCK));
+    }
 }

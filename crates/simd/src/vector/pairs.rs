@@ -4,7 +4,8 @@
 //! share describe the pair. The idea is John Keiser and Daniel Lemire's. Telling the leads apart
 //! with one wide lookup is Zach Wegner's.
 
-use super::{Positions, Simd, Verdict};
+use super::simd::{Positions, Simd, Verdict};
+use crate::kernel::ANY_WIDTH;
 use crate::rules::{allows, first_lead, table};
 use utf8scan_scalar::Tail;
 
@@ -58,7 +59,7 @@ const fn objections(byte: u8) -> u8 {
 }
 
 /// The last byte that is no lead.
-const NO_LEAD: u8 = 0xBF;
+pub(crate) const NO_LEAD: u8 = 0xBF;
 
 /// Indexed by how far a byte is past [`NO_LEAD`].
 pub(crate) const OBJECTIONS: [u8; 64] = table!(|index| objections(NO_LEAD + index));
@@ -90,6 +91,9 @@ impl<S: Pairs> PairVerdict<S> {
 }
 
 impl<S: Pairs> Verdict<S> for PairVerdict<S> {
+    const WIDTH: usize = ANY_WIDTH;
+    const LIMIT: u8 = 0;
+
     #[inline(always)]
     fn new(simd: S) -> Self {
         Self { simd, errors: [simd.splat(0); 2], last_pairs: simd.splat(NONE_DUE) }
@@ -117,12 +121,7 @@ impl<S: Pairs> Verdict<S> for PairVerdict<S> {
     }
 
     #[inline(always)]
-    fn passed(&self) -> bool {
-        self.simd.is_zero(self.errors())
-    }
-
-    #[inline(always)]
-    fn errors(&self) -> S::Vector {
+    fn worst(&self) -> S::Vector {
         let (simd, [one, other]) = (self.simd, self.errors);
         simd.and(simd.or(one, other), simd.splat(!NONE_DUE))
     }

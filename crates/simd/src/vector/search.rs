@@ -1,23 +1,14 @@
 //! The search for a [`ByteClass`], for any SIMD instruction set.
 
-use super::Simd;
-use crate::ByteClass;
+use super::simd::Simd;
+use crate::class::ByteClass;
 
 /// The vectors searched for each branch.
-const STRIDE: usize = 8;
-
-/// The lane-wise steps of the search.
-pub(crate) trait Nibbles: Simd {
-    /// Each lane's entry in `table`, by its low four bits.
-    fn by_low_nibble(self, table: &[u8; 16], v: Self::Vector) -> Self::Vector;
-
-    /// Each lane's entry in `table`, by its high four bits.
-    fn by_high_nibble(self, table: &[u8; 16], v: Self::Vector) -> Self::Vector;
-}
+const UNROLL: usize = 8;
 
 /// The offset of the first of `bytes` that is in `class`.
 #[inline(always)]
-pub(crate) fn find<S: Nibbles>(simd: S, class: &ByteClass, bytes: &[u8]) -> Option<usize> {
+pub(super) fn find<S: Simd>(simd: S, class: &ByteClass, bytes: &[u8]) -> Option<usize> {
     // An empty slice often points at no page, which makes a masked load slow.
     if bytes.is_empty() {
         None
@@ -33,15 +24,15 @@ struct Search<'a, S, const PAIRS: bool> {
     class: &'a ByteClass,
 }
 
-impl<S: Nibbles, const PAIRS: bool> Search<'_, S, PAIRS> {
+impl<S: Simd, const PAIRS: bool> Search<'_, S, PAIRS> {
     #[inline(always)]
     fn find(&self, bytes: &[u8]) -> Option<usize> {
         let mut rest = bytes;
         let mut lane = self.first_hit(rest, 1);
         if lane.is_none() && rest.len() > S::LANES {
             rest = &rest[S::LANES - rest.as_ptr().addr() % S::LANES..];
-            while rest.len() > STRIDE * S::LANES && self.first_hit(rest, STRIDE).is_none() {
-                rest = &rest[STRIDE * S::LANES..];
+            while rest.len() > UNROLL * S::LANES && self.first_hit(rest, UNROLL).is_none() {
+                rest = &rest[UNROLL * S::LANES..];
             }
             lane = self.first_hit(rest, 1);
             while lane.is_none() && rest.len() > S::LANES {

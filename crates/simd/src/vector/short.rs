@@ -1,8 +1,8 @@
 //! Inputs of up to a block.
 
-use super::{Positions, Simd, Verdict};
+use super::simd::{Positions, Simd, Verdict};
 use crate::edges::Edges;
-use crate::kernel::{ANY_WIDTH, BLOCK, CONTEXT};
+use crate::kernel::{BLOCK, CONTEXT};
 use utf8scan_scalar::Tail;
 
 #[inline(always)]
@@ -59,16 +59,16 @@ fn can_skip<S: Simd>(simd: S, merged: S::Vector) -> bool {
 /// The first bad lane of a vector whose context is `before`.
 #[inline(always)]
 fn first_bad_after<S: Simd>(simd: S, before: Tail, bytes: S::Vector) -> Option<usize> {
-    let mut verdict = S::Verdict::<ANY_WIDTH>::new(simd);
+    let mut verdict = S::Any::new(simd);
     verdict.go_on_from(before);
     verdict.add_next(Positions::after(simd, before, bytes));
-    simd.first_nonzero(verdict.errors())
+    simd.first_nonzero(verdict.errors(simd))
 }
 
 /// The first bad lane of the vector that follows the context at the front of `bytes`.
 #[inline(always)]
 fn first_bad_within<S: Simd>(simd: S, bytes: &[u8]) -> Option<usize> {
-    let mut verdict = S::Verdict::<ANY_WIDTH>::new(simd);
+    let mut verdict = S::Any::new(simd);
     verdict.add(Positions::within(simd, bytes));
-    simd.first_nonzero(verdict.errors())
+    simd.first_nonzero(verdict.errors(simd))
 }

@@ -6,7 +6,8 @@ use std::io;
 
 use tokio::io::{AsyncRead, ReadBuf};
 
-use super::{CHAR_LEN, Reader};
+use super::reader::Reader;
+use crate::stream::CHAR_LEN;
 
 impl<R: AsyncRead + Unpin> Reader<R> {
     /// Reads whole characters into `buf`, which has room for one. Only a success fills any of it.

@@ -25,9 +25,6 @@ pub use writer::Writer;
 
 use crate::StreamError;
 
-/// The shortest buffer that has room for any character.
-const CHAR_LEN: usize = 4;
-
 impl From<StreamError> for io::Error {
     fn from(error: StreamError) -> Self {
         Self::new(io::ErrorKind::InvalidData, error)

@@ -4,7 +4,7 @@ use alloc::{string::String, vec::Vec};
 use core::{mem, ops::Range};
 use std::io::{self, Read};
 
-use super::CHAR_LEN;
+use crate::stream::CHAR_LEN;
 use crate::{Validator, string};
 
 /// A reader that yields the valid text of another, and then its error.

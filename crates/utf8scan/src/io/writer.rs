@@ -3,7 +3,7 @@
 use core::ops::RangeInclusive;
 use std::io::{self, Write};
 
-use super::CHAR_LEN;
+use crate::stream::CHAR_LEN;
 use crate::trusted::{BLOCK_LEN, valid_prefix};
 use crate::{Backend, Validator};
 
@@ -98,9 +98,7 @@ impl<W: Write> Writer<W> {
         let text = valid_prefix(Backend::best(), buf).0.as_bytes();
         if text.is_empty() {
             // An error comes first, or else no more than the start of a character.
-            self.validator.push_suspect(buf, 0);
-            self.validator.status()?;
-            return Ok(buf.len());
+            return self.take(buf);
         }
         let len = self.inner.write(text)?;
         self.validator.accept(&text[..len]);

@@ -2,7 +2,8 @@
 
 use utf8scan_scalar::Grammar;
 
-use crate::{Finding, utf8_chunks};
+use super::finding::Finding;
+use crate::utf8_chunks;
 
 /// A grammar that takes more than UTF-8.
 ///

@@ -2,7 +2,7 @@
 
 use core::{fmt, str::FromStr};
 
-use super::{Loose, Profile, Rule, Strict};
+use super::{choice::Profile, loose::Loose, rule::Rule, strict::Strict};
 
 impl Profile {
     /// The names that a profile is parsed from.
@@ -12,22 +12,6 @@ impl Profile {
     /// ```
     pub fn names() -> impl Iterator<Item = &'static str> {
         named().map(|(name, _)| name)
-    }
-}
-
-impl Rule {
-    /// The name of the profile that has this rule alone.
-    ///
-    /// ```
-    /// assert_eq!(utf8scan::profile::Rule::W3c.name(), "w3c");
-    /// ```
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Postgres => "postgres",
-            Self::MysqlUtf8mb3 => "mysql-utf8mb3",
-            Self::Xml => "xml",
-            Self::W3c => "w3c",
-        }
     }
 }
 

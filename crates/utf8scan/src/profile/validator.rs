@@ -1,6 +1,8 @@
 //! Holds a stream to a profile, up to its first finding.
 
-use crate::{Backend, Finding, Piece, Profile, Scanner};
+use super::scanner::{Piece, Scanner};
+use super::{choice::Profile, finding::Finding};
+use crate::Backend;
 
 /// A [`Validator`](crate::Validator) for a [`Profile`].
 ///

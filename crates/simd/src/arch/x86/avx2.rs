@@ -1,34 +1,29 @@
 //! AVX2: 32 bytes at a time.
 
-use super::lanewise::{Lanewise, LanewiseVerdict};
-use crate::kernel::{BLOCK, Cpu, Tuning};
-use crate::vector::search::Nibbles;
-use crate::vector::{Simd, padded};
+use super::shared::{cpu_has, entry_points, prefetch};
+use crate::kernel::Cpu;
+use crate::tuning::Tuning;
+use crate::vector::narrow::{ByRange, Lanewise, Narrow};
+use crate::vector::nibbles::NibbleVerdict;
+use crate::vector::padded;
+use crate::vector::simd::{Simd, mark_by_packing};
 use core::arch::x86_64::*;
 
 /// Proof that this CPU has the features below. Only calls through a supported entry make one.
 #[derive(Clone, Copy)]
-struct Avx2(());
+pub(crate) struct Avx2(());
 
-super::entry_points! {
+entry_points! {
     token: Avx2,
     name: "avx2",
     features: "avx2,bmi1,bmi2,lzcnt,popcnt",
     is_supported: (super::sse4::ENTRY.is_supported)()
-            && super::cpu_has!("sse4.2", "avx", "avx2", "bmi1", "bmi2", "lzcnt", "popcnt"),
+            && cpu_has!("sse4.2", "avx", "avx2", "bmi1", "bmi2", "lzcnt", "popcnt"),
 }
 
 impl Cpu for Avx2 {
     type Vector = __m256i;
-    const TUNING: Tuning = Tuning {
-        group: BLOCK,
-        unroll: 2,
-        first_run: 4,
-        survey_above: 0,
-        defers_marks: false,
-        dense_above: 46,
-        sieve_above: Some(28),
-    };
+    const TUNING: Tuning = Tuning { group: 2, dense_above: 42, ..Tuning::USUAL };
 
     #[inline(always)]
     fn call<T>(self, bytes: &[u8], work: impl FnOnce(&[u8]) -> T) -> T {
@@ -46,21 +41,24 @@ impl Cpu for Avx2 {
     fn mark_non_ascii(self, vector: impl FnMut(usize) -> __m256i) -> u32 {
         // SAFETY: `self` proves AVX2.
         let pack = |a, b| unsafe { _mm256_packs_epi16(a, b) };
-        super::mark_by_packing(self, vector, pack)
+        mark_by_packing(self, vector, pack)
     }
 
     #[inline(always)]
     fn prefetch(self, byte: &u8) {
-        super::prefetch(byte);
+        prefetch(byte);
     }
 }
 
 impl Simd for Avx2 {
-    type Verdict<const WIDTH: usize> = LanewiseVerdict<Self, WIDTH>;
+    type Two = Narrow<Self, ByRange<2>>;
+    type Three = Narrow<Self, ByRange<3>>;
+    type Any = NibbleVerdict<Self>;
+
     #[inline(always)]
     fn load_padded(self, bytes: &[u8]) -> __m256i {
         let halves = match (bytes.first_chunk(), bytes.last_chunk()) {
-            (Some(&first), Some(&last)) => {
+            (Some(&first), Some(&last)) if bytes.len() > 16 => {
                 let unseen = u128::from_le_bytes(last) >> 8 >> (8 * (31 - bytes.len()));
                 [first, unseen.to_le_bytes()]
             }
@@ -114,6 +112,12 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn saturating_add(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_adds_epu8(a, b) }
+    }
+
+    #[inline(always)]
     fn saturating_sub(self, a: __m256i, b: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_subs_epu8(a, b) }
@@ -123,12 +127,6 @@ impl Simd for Avx2 {
     fn xor(self, a: __m256i, b: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_xor_si256(a, b) }
-    }
-
-    #[inline(always)]
-    fn is_zero(self, v: __m256i) -> bool {
-        // SAFETY: `self` proves AVX2.
-        unsafe { _mm256_testz_si256(v, v) != 0 }
     }
 
     #[inline(always)]
@@ -143,6 +141,17 @@ impl Simd for Avx2 {
         // SAFETY: `self` proves AVX2.
         unsafe { u64::from(_mm256_movemask_epi8(v) as u32) }
     }
+
+    #[inline(always)]
+    fn by_low_nibble(self, table: &[u8; 16], v: __m256i) -> __m256i {
+        self.lookup(table, self.and(v, self.splat(0x0F)))
+    }
+
+    #[inline(always)]
+    fn by_high_nibble(self, table: &[u8; 16], v: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        self.by_low_nibble(table, unsafe { _mm256_srli_epi16::<4>(v) })
+    }
 }
 
 impl Lanewise for Avx2 {
@@ -153,9 +162,9 @@ impl Lanewise for Avx2 {
     }
 
     #[inline(always)]
-    fn signed_min(self, a: __m256i, b: __m256i) -> __m256i {
+    fn signed_max(self, a: __m256i, b: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
-        unsafe { _mm256_min_epi8(a, b) }
+        unsafe { _mm256_max_epi8(a, b) }
     }
 
     #[inline(always)]
@@ -173,18 +182,5 @@ impl Lanewise for Avx2 {
                 index,
             )
         }
-    }
-}
-
-impl Nibbles for Avx2 {
-    #[inline(always)]
-    fn by_low_nibble(self, table: &[u8; 16], v: __m256i) -> __m256i {
-        self.lookup(table, self.and(v, self.splat(0x0F)))
-    }
-
-    #[inline(always)]
-    fn by_high_nibble(self, table: &[u8; 16], v: __m256i) -> __m256i {
-        // SAFETY: `self` proves AVX2.
-        self.by_low_nibble(table, unsafe { _mm256_srli_epi16::<4>(v) })
     }
 }

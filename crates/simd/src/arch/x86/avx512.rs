@@ -1,22 +1,23 @@
 //! AVX-512 VBMI: 64 bytes at a time.
 
-use crate::kernel::{BLOCK, Cpu, Tuning};
+use super::shared::{cpu_has, entry_points, prefetch};
+use crate::kernel::Cpu;
 use crate::rules::table;
-use crate::vector::Simd;
+use crate::tuning::Tuning;
 use crate::vector::pairs::{OBJECTIONS, PairVerdict, Pairs, class};
-use crate::vector::search::Nibbles;
+use crate::vector::simd::{Simd, mark_by_packing};
 use core::arch::x86_64::*;
 
 /// Proof that this CPU has the features below. Only calls through a supported entry make one.
 #[derive(Clone, Copy)]
-struct Avx512(());
+pub(crate) struct Avx512(());
 
-super::entry_points! {
+entry_points! {
     token: Avx512,
     name: "avx512",
     features: "avx512f,avx512bw,avx512vbmi,bmi1,bmi2,lzcnt,popcnt",
     is_supported: (super::avx2::ENTRY.is_supported)()
-            && super::cpu_has!("fma", "f16c", "avx512f", "avx512bw", "avx512vbmi"),
+            && cpu_has!("fma", "f16c", "avx512f", "avx512bw", "avx512vbmi"),
 }
 
 impl Avx512 {
@@ -31,15 +32,7 @@ impl Avx512 {
 
 impl Cpu for Avx512 {
     type Vector = __m512i;
-    const TUNING: Tuning = Tuning {
-        group: 4 * BLOCK,
-        unroll: 4,
-        first_run: 4,
-        survey_above: 32 << 10,
-        defers_marks: true,
-        dense_above: 22,
-        sieve_above: None,
-    };
+    const TUNING: Tuning = Tuning::AVX512;
 
     #[inline(always)]
     fn call<T>(self, bytes: &[u8], work: impl FnOnce(&[u8]) -> T) -> T {
@@ -57,17 +50,20 @@ impl Cpu for Avx512 {
     fn mark_non_ascii(self, vector: impl FnMut(usize) -> __m512i) -> u32 {
         // SAFETY: `self` proves AVX-512.
         let pack = |a, b| unsafe { _mm512_packs_epi16(a, b) };
-        super::mark_by_packing(self, vector, pack)
+        mark_by_packing(self, vector, pack)
     }
 
     #[inline(always)]
     fn prefetch(self, byte: &u8) {
-        super::prefetch(byte);
+        prefetch(byte);
     }
 }
 
 impl Simd for Avx512 {
-    type Verdict<const WIDTH: usize> = PairVerdict<Self>;
+    type Two = Self::Any;
+    type Three = Self::Any;
+    type Any = PairVerdict<Self>;
+
     #[inline(always)]
     fn load_padded(self, bytes: &[u8]) -> __m512i {
         // SAFETY: `self` proves AVX-512 and BMI2. Only lanes below the slice's length are read.
@@ -119,6 +115,12 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn saturating_add(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_adds_epu8(a, b) }
+    }
+
+    #[inline(always)]
     fn saturating_sub(self, a: __m512i, b: __m512i) -> __m512i {
         // SAFETY: `self` proves AVX-512.
         unsafe { _mm512_subs_epu8(a, b) }
@@ -131,9 +133,10 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn is_zero(self, v: __m512i) -> bool {
+    fn any_above(self, v: __m512i, limit: u8) -> bool {
+        let excess = self.saturating_sub(v, self.splat(limit));
         // SAFETY: `self` proves AVX-512.
-        unsafe { _mm512_test_epi32_mask(v, v) == 0 }
+        unsafe { _mm512_test_epi32_mask(excess, excess) != 0 }
     }
 
     #[inline(always)]
@@ -147,6 +150,22 @@ impl Simd for Avx512 {
     fn high_bits(self, v: __m512i) -> u64 {
         // SAFETY: `self` proves AVX-512.
         unsafe { _mm512_movepi8_mask(v) }
+    }
+
+    #[inline(always)]
+    fn by_low_nibble(self, table: &[u8; 16], v: __m512i) -> __m512i {
+        // SAFETY: `self` proves AVX-512, and the table holds the bytes read.
+        unsafe {
+            // With four copies of the table, the index needs no mask.
+            let table = _mm512_broadcast_i32x4(_mm_loadu_si128(table.as_ptr().cast()));
+            _mm512_permutexvar_epi8(v, table)
+        }
+    }
+
+    #[inline(always)]
+    fn by_high_nibble(self, table: &[u8; 16], v: __m512i) -> __m512i {
+        // SAFETY: `self` proves AVX-512.
+        self.by_low_nibble(table, unsafe { _mm512_srli_epi16::<4>(v) })
     }
 }
 
@@ -163,23 +182,5 @@ impl Pairs for Avx512 {
         const CLASSES: [u8; 64] = table!(|index| class(index << 2));
         // SAFETY: `self` proves AVX-512.
         unsafe { _mm512_permutexvar_epi8(_mm512_srli_epi16::<2>(bytes), self.load(&CLASSES)) }
-    }
-}
-
-impl Nibbles for Avx512 {
-    #[inline(always)]
-    fn by_low_nibble(self, table: &[u8; 16], v: __m512i) -> __m512i {
-        // SAFETY: `self` proves AVX-512, and the table holds the bytes read.
-        unsafe {
-            // With four copies of the table, the index needs no mask.
-            let table = _mm512_broadcast_i32x4(_mm_loadu_si128(table.as_ptr().cast()));
-            _mm512_permutexvar_epi8(v, table)
-        }
-    }
-
-    #[inline(always)]
-    fn by_high_nibble(self, table: &[u8; 16], v: __m512i) -> __m512i {
-        // SAFETY: `self` proves AVX-512.
-        self.by_low_nibble(table, unsafe { _mm512_srli_epi16::<4>(v) })
     }
 }

@@ -1,33 +1,28 @@
 //! SSE4.1: 16 bytes at a time, for x86 without AVX2.
 
-use super::lanewise::{Lanewise, LanewiseVerdict};
-use crate::kernel::{BLOCK, Cpu, Tuning};
-use crate::vector::search::Nibbles;
-use crate::vector::{Simd, padded};
+use super::shared::{cpu_has, entry_points, prefetch};
+use crate::kernel::Cpu;
+use crate::tuning::Tuning;
+use crate::vector::narrow::{ByRange, Lanewise, Narrow};
+use crate::vector::nibbles::NibbleVerdict;
+use crate::vector::padded;
+use crate::vector::simd::{Simd, mark_by_packing};
 use core::arch::x86_64::*;
 
 /// Proof that this CPU has the features below. Only calls through a supported entry make one.
 #[derive(Clone, Copy)]
-struct Sse4(());
+pub(crate) struct Sse4(());
 
-super::entry_points! {
+entry_points! {
     token: Sse4,
     name: "sse4",
     features: "ssse3,sse4.1",
-    is_supported: super::cpu_has!("sse3", "ssse3", "sse4.1"),
+    is_supported: cpu_has!("sse3", "ssse3", "sse4.1"),
 }
 
 impl Cpu for Sse4 {
     type Vector = __m128i;
-    const TUNING: Tuning = Tuning {
-        group: BLOCK,
-        unroll: 1,
-        first_run: 2,
-        survey_above: 0,
-        defers_marks: false,
-        dense_above: 50,
-        sieve_above: Some(28),
-    };
+    const TUNING: Tuning = Tuning::USUAL;
 
     #[inline(always)]
     fn call<T>(self, bytes: &[u8], work: impl FnOnce(&[u8]) -> T) -> T {
@@ -45,17 +40,20 @@ impl Cpu for Sse4 {
     fn mark_non_ascii(self, vector: impl FnMut(usize) -> __m128i) -> u32 {
         // SAFETY: `self` proves SSE4.1.
         let pack = |a, b| unsafe { _mm_packs_epi16(a, b) };
-        super::mark_by_packing(self, vector, pack)
+        mark_by_packing(self, vector, pack)
     }
 
     #[inline(always)]
     fn prefetch(self, byte: &u8) {
-        super::prefetch(byte);
+        prefetch(byte);
     }
 }
 
 impl Simd for Sse4 {
-    type Verdict<const WIDTH: usize> = LanewiseVerdict<Self, WIDTH>;
+    type Two = Narrow<Self, ByRange<2>>;
+    type Three = Narrow<Self, ByRange<3>>;
+    type Any = NibbleVerdict<Self>;
+
     #[inline(always)]
     fn load_padded(self, bytes: &[u8]) -> __m128i {
         self.load(&padded::load_u128(bytes).to_le_bytes())
@@ -104,6 +102,12 @@ impl Simd for Sse4 {
     }
 
     #[inline(always)]
+    fn saturating_add(self, a: __m128i, b: __m128i) -> __m128i {
+        // SAFETY: `self` proves SSE4.1.
+        unsafe { _mm_adds_epu8(a, b) }
+    }
+
+    #[inline(always)]
     fn saturating_sub(self, a: __m128i, b: __m128i) -> __m128i {
         // SAFETY: `self` proves SSE4.1.
         unsafe { _mm_subs_epu8(a, b) }
@@ -113,12 +117,6 @@ impl Simd for Sse4 {
     fn xor(self, a: __m128i, b: __m128i) -> __m128i {
         // SAFETY: `self` proves SSE4.1.
         unsafe { _mm_xor_si128(a, b) }
-    }
-
-    #[inline(always)]
-    fn is_zero(self, v: __m128i) -> bool {
-        // SAFETY: `self` proves SSE4.1.
-        unsafe { _mm_testz_si128(v, v) != 0 }
     }
 
     #[inline(always)]
@@ -133,6 +131,17 @@ impl Simd for Sse4 {
         // SAFETY: `self` proves SSE4.1.
         unsafe { u64::from(_mm_movemask_epi8(v) as u32) }
     }
+
+    #[inline(always)]
+    fn by_low_nibble(self, table: &[u8; 16], v: __m128i) -> __m128i {
+        self.lookup(table, self.and(v, self.splat(0x0F)))
+    }
+
+    #[inline(always)]
+    fn by_high_nibble(self, table: &[u8; 16], v: __m128i) -> __m128i {
+        // SAFETY: `self` proves SSE4.1.
+        self.by_low_nibble(table, unsafe { _mm_srli_epi16::<4>(v) })
+    }
 }
 
 impl Lanewise for Sse4 {
@@ -143,9 +152,9 @@ impl Lanewise for Sse4 {
     }
 
     #[inline(always)]
-    fn signed_min(self, a: __m128i, b: __m128i) -> __m128i {
+    fn signed_max(self, a: __m128i, b: __m128i) -> __m128i {
         // SAFETY: `self` proves SSE4.1.
-        unsafe { _mm_min_epi8(a, b) }
+        unsafe { _mm_max_epi8(a, b) }
     }
 
     #[inline(always)]
@@ -158,18 +167,5 @@ impl Lanewise for Sse4 {
     fn lookup(self, table: &[u8; 16], index: __m128i) -> __m128i {
         // SAFETY: `self` proves SSE4.1.
         unsafe { _mm_shuffle_epi8(self.load(table), index) }
-    }
-}
-
-impl Nibbles for Sse4 {
-    #[inline(always)]
-    fn by_low_nibble(self, table: &[u8; 16], v: __m128i) -> __m128i {
-        self.lookup(table, self.and(v, self.splat(0x0F)))
-    }
-
-    #[inline(always)]
-    fn by_high_nibble(self, table: &[u8; 16], v: __m128i) -> __m128i {
-        // SAFETY: `self` proves SSE4.1.
-        self.by_low_nibble(table, unsafe { _mm_srli_epi16::<4>(v) })
     }
 }
