@@ -1,4 +1,4 @@
-//! The text that a command must write, worked out without utf8scan.
+//! What a command must write, worked out without utf8scan.
 
 use crate::legacy::Legacy;
 use encoding_rs::{Encoding, UTF_16LE};
@@ -13,6 +13,33 @@ pub enum Expected {
     Lossy,
     /// The same, but for surrogate pairs and `C0 80`.
     Cesu8,
+    /// The lines that are UTF-8.
+    GoodLines,
+}
+
+/// What a command prints a line for.
+#[derive(Clone, Copy)]
+pub enum Counted {
+    /// Each file that is not UTF-8.
+    Files,
+    /// Each line that is not.
+    Lines,
+    /// Each ill-formed sequence.
+    Errors,
+}
+
+impl Counted {
+    pub fn in_file(self, bytes: &[u8]) -> usize {
+        match self {
+            Self::Files => str::from_utf8(bytes).is_err().into(),
+            Self::Lines => lines(bytes).filter(Result::is_err).count(),
+            Self::Errors => bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count(),
+        }
+    }
+}
+
+fn lines(bytes: &[u8]) -> impl Iterator<Item = Result<&str, std::str::Utf8Error>> {
+    bytes.split_inclusive(|&byte| byte == b'\n').map(str::from_utf8)
 }
 
 impl Expected {
@@ -26,6 +53,7 @@ impl Expected {
             Self::Utf16 => UTF_16LE.decode(input).0,
             Self::Lossy => String::from_utf8_lossy(input),
             Self::Cesu8 => from_cesu8(input).into(),
+            Self::GoodLines => lines(input).flatten().collect(),
         };
         crc32fast::hash(text.as_bytes())
     }

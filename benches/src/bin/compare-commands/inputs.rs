@@ -22,12 +22,12 @@ pub enum Kind {
     /// Text with a surrogate pair for each space.
     Cesu8,
     Utf16,
+    Csv,
+    JsonLines,
     Legacy(Legacy),
     Tree,
     LegacyTree(Legacy),
     Compressed(Codec),
-    /// A frame for every 10 kB of the length, each with one short line.
-    Frames(Codec),
     /// One file of pieces that can be decoded side by side.
     Pieces(Layout),
     Tar,
@@ -68,12 +68,13 @@ impl Kind {
             Self::LateError => "Error at the end".into(),
             Self::Damaged => "Mostly valid text".into(),
             Self::Cesu8 => "CESU-8 text".into(),
+            Self::Csv => "CSV".into(),
+            Self::JsonLines => "Escaped JSON lines".into(),
             Self::Utf16 => "UTF-16 text".into(),
             Self::Legacy(legacy) => format!("{} text", legacy.label()),
             Self::Tree => "Tree of small files".into(),
             Self::LegacyTree(legacy) => format!("Tree of {} files", legacy.label()),
             Self::Compressed(codec) => format!("One {} file", codec.tool()),
-            Self::Frames(codec) => format!("Tiny {} frames", codec.tool()),
             Self::Pieces(Layout::Bzip2) => "bzip2 blocks".into(),
             Self::Pieces(Layout::Bgzf) => "BGZF".into(),
             Self::Pieces(Layout::Records) => "gzip records".into(),
@@ -92,6 +93,7 @@ impl Input {
         // igzip and bgzip test no file of another name.
         let suffix = match self.kind {
             Kind::Compressed(Codec::Gzip) | Kind::Pieces(Layout::Bgzf | Layout::Records) => ".gz",
+            Kind::Csv => ".csv",
             _ => "",
         };
         format!("{name}-{}{suffix}", self.len)

@@ -7,6 +7,7 @@ mod legacy;
 mod maker;
 mod measure;
 mod process;
+mod records;
 mod rows;
 mod sweep;
 mod verdict;

@@ -2,6 +2,7 @@
 
 use crate::inputs::{Codec, Input, Kind, Layout};
 use crate::legacy::Legacy;
+use crate::records;
 use anyhow::{Context, Result, ensure};
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -67,6 +68,10 @@ impl Maker {
                     |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
                 write(path, iter::once("\u{FEFF}".into()).chain(strings).map(|text| encode(&text)))
             }
+            Kind::Csv => write(path, whole_records(&records::csv(&self.all.text), "\r\n", len)),
+            Kind::JsonLines => {
+                write(path, whole_records(&records::json_lines(&self.all.text), "\n", len))
+            }
             Kind::Legacy(legacy) => write(path, repeat(&legacy_text(legacy), len)),
             Kind::Tree => self.tree(path, len, SMALL_FILE),
             Kind::LegacyTree(legacy) => {
@@ -75,10 +80,6 @@ impl Maker {
                 write_tree(path, files.filter(|text| !text.is_ascii()))
             }
             Kind::Compressed(codec) => compress(codec, text, path),
-            Kind::Frames(codec) => {
-                compress(codec, ["één regel\n"], path)?;
-                write(path, iter::repeat_n(fs::read(path)?, len.div_ceil(10_000)))
-            }
             Kind::Pieces(layout) => self.pieces(layout, len, path),
             Kind::Tar => self.pack(["tar", "-cf"], len, SMALL_FILE, path),
             Kind::Zip => self.pack(["zip", "-qr"], len, 100_000..=400_000, path),
@@ -159,6 +160,13 @@ fn stretches(mut text: &[u8], len: usize) -> impl Iterator<Item = &[u8]> + Clone
 fn repeat(unit: &[u8], len: usize) -> impl Iterator<Item = &[u8]> + Clone {
     let last = stretches(unit, len % unit.len()).take(1);
     iter::repeat_n(unit, len / unit.len()).chain(last).chain([&b"\n"[..]])
+}
+
+/// The records of `text`, each with its `end`, over and over until they come to `len` bytes.
+fn whole_records<'a>(text: &'a str, end: &'a str, len: usize) -> impl Iterator<Item = &'a str> {
+    text.split_inclusive(end).cycle().scan(0, move |size, record| {
+        (std::mem::replace(size, *size + record.len()) < len).then_some(record)
+    })
 }
 
 /// Compresses with the real tool at its default level, as users' files are.

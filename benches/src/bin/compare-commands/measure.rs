@@ -31,11 +31,11 @@ impl fmt::Display for Untimed {
 
 /// Quick commands are repeated until `budget` is spent.
 pub fn row(row: Row, places: &Places, budget: Duration) -> Vec<(Contender, Outcome)> {
-    let mut reference = None;
     let check = |contender: &Contender| {
-        let script = Script::new(contender, places).map_err(Untimed::Missing)?;
+        let script =
+            Script::new(&contender.command, contender.input, places).map_err(Untimed::Missing)?;
         let input = places.inputs.join(contender.input.file_name());
-        let output = row.verdict.check(&script, &input, &mut reference);
+        let output = row.verdict.check(&script, &input, !contender.command.contains("utf8scan"));
         Ok((script, output.map_err(Untimed::Wrong)?))
     };
     let checked: Vec<_> = row.contenders.iter().map(check).collect();

@@ -1,7 +1,6 @@
 //! Runs a command line without a shell, whose start-up would be in every time.
 
 use crate::inputs::Input;
-use crate::rows::Contender;
 use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -52,7 +51,7 @@ pub struct Run {
 
 impl Script {
     /// Fails with a note for the table if a program or the input is missing.
-    pub fn new(Contender { command, input }: &Contender, places: &Places) -> Result<Self, String> {
+    pub fn new(command: &str, input: Input, places: &Places) -> Result<Self, String> {
         let input = input.file_name();
         if !places.inputs.join(&input).exists() {
             return Err("the input could not be made".into());

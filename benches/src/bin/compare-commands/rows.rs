@@ -1,6 +1,6 @@
 //! The jobs that are timed at full size, and who competes in each.
 
-use crate::expected::Expected;
+use crate::expected::{Counted, Expected};
 use crate::inputs::{Codec, Input, Kind, Layout};
 use crate::legacy::Legacy;
 use crate::verdict::Verdict;
@@ -8,6 +8,8 @@ use clap::ValueEnum;
 
 pub const CHECK: &str = "utf8scan check IN";
 const ONE_THREAD: &str = "utf8scan check -j 1 IN";
+pub const JSONB: &str = "utf8scan check --profile jsonb IN";
+pub const INTACT: &str = "utf8scan check --profile intact IN";
 pub const DETECT: &str = "utf8scan detect IN";
 pub const CONVERT: &str = "utf8scan convert IN";
 pub const REPAIR: &str = "utf8scan repair IN";
@@ -64,10 +66,14 @@ pub enum RowName {
     Windows1252,
     /// Repair 500 MB of mostly valid text
     Repair,
-    /// Repair 100 MB that is nearly all errors
-    RepairBad,
     /// Split the bad lines off 500 MB of mostly valid text
     Split,
+    /// Check 1 GB of CSV as lines, as records, and for earlier damage
+    Csv,
+    /// Check 1 GB of JSON lines for PostgreSQL's jsonb
+    Jsonb,
+    /// Split 1 GB of CSV as lines and as records
+    SplitCsv,
 }
 
 pub struct Row {
@@ -134,27 +140,39 @@ impl RowName {
             Self::Tree => check(Kind::Tree.of_len(82 * MB), &[ISUTF8_EACH]),
             Self::InvalidTree => Row::new(
                 Kind::LegacyTree(Legacy::Big5).of_len(20 * MB),
-                Verdict::Invalid,
+                Verdict::Finds(Counted::Files, Counted::Files),
                 &[CHECK, "utf8scan check -l IN", ISUTF8_EACH],
             ),
             Self::Tiny => check(Kind::Text.of_len(100), &[ISUTF8]),
             Self::Findings => {
                 let command = "utf8scan check --all --json IN";
-                let mut row = Row::new(big5(100 * MB), Verdict::Findings, &[command; 2]);
+                let mut row = Row::new(
+                    big5(100 * MB),
+                    Verdict::Finds(Counted::Errors, Counted::Errors),
+                    &[command; 2],
+                );
                 row.contenders[1].input = big5(10 * MB);
                 row
             }
-            Self::Detect => Row::new(text, Verdict::Valid, &[DETECT, CHECK]),
+            Self::Detect => Row::new(text, Verdict::Names("utf-8"), &[DETECT]),
             Self::Big5 => convert(Legacy::Big5),
             Self::Gbk => convert(Legacy::Gbk),
             Self::Windows1252 => convert(Legacy::Windows1252),
             Self::Repair => {
                 Row::new(damaged, Verdict::Mends(Expected::Lossy), &[REPAIR, DROP_ERRORS])
             }
-            Self::RepairBad => {
-                Row::new(big5(100 * MB), Verdict::Mends(Expected::Lossy), &[REPAIR, DROP_ERRORS])
+            Self::Split => {
+                Row::new(damaged, Verdict::Gives(Expected::GoodLines), &[SPLIT, GOOD_LINES])
             }
-            Self::Split => Row::new(damaged, Verdict::SameLines, &[SPLIT, GOOD_LINES]),
+            Self::Csv => {
+                check(Kind::Csv.of_len(1000 * MB), &["utf8scan check --records lines IN", INTACT])
+            }
+            Self::Jsonb => check(Kind::JsonLines.of_len(1000 * MB), &[JSONB]),
+            Self::SplitCsv => Row::new(
+                Kind::Csv.of_len(1000 * MB),
+                Verdict::Gives(Expected::Same),
+                &["utf8scan split IN --records lines --good - --bad /dev/null | cat", SPLIT],
+            ),
         }
     }
 }

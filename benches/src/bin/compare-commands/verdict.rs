@@ -1,31 +1,25 @@
 //! What a command must answer before its time counts.
 
-use crate::expected::Expected;
+use crate::expected::{Counted, Expected};
 use crate::process::Script;
 use anyhow::{Result, ensure};
 use std::io::{self, Write};
-use std::{fs, path::Path};
+use std::{fs, path::Path, process::Command};
 use utf8scan_benches::table::figure;
 
 #[derive(Clone, Copy)]
 pub enum Verdict {
-    /// Exit 0, and no output unless it says "utf-8".
+    /// Exit 0, and no output.
     Valid,
-    /// Exit 1, and some output.
-    Invalid,
-    /// The same, with a line for each finding. A rival's exit code may say that it found some.
-    Findings,
-    /// Exit 0, whatever the output.
-    Passed,
-    /// Some output. Which encoding made-up text is taken for is not judged here.
-    Answered,
-    /// Exit 0, and exactly this text.
+    /// A line from us, and from the rival, for each of these things. Our exit code is 1.
+    Finds(Counted, Counted),
+    /// Exit 0, and this encoding. A rival may be wrong, which the table then says.
+    Names(&'static str),
+    /// Exactly this text.
     Gives(Expected),
     /// The same of us. The rival drops what we mend, so any text will do from it, also with values
-    /// past U+10FFFF, which glibc's iconv lets through. Its exit code differs between systems.
+    /// past U+10FFFF, which glibc's iconv lets through.
     Mends(Expected),
-    /// The same lines as every other contender.
-    SameLines,
 }
 
 /// What a command answered.
@@ -41,43 +35,38 @@ pub struct Output {
 }
 
 impl Verdict {
-    /// Runs `script` once. `reference` carries the checksum of our output to the rivals.
-    pub fn check(
-        self,
-        script: &Script,
-        input: &Path,
-        reference: &mut Option<u32>,
-    ) -> Result<Output> {
+    /// Runs `script` once.
+    pub fn check(self, script: &Script, input: &Path, is_rival: bool) -> Result<Output> {
         let mut output = Output::default();
         output.codes = script.capture(&mut output)?.codes;
-        let is_rival = reference.is_some();
-        let crc = output.crc.clone().finalize();
-        let is_same = *reference.get_or_insert(crc) == crc;
-
         let allowed = match self {
-            Self::Valid | Self::Passed | Self::Gives(_) => 0..=0,
-            Self::Mends(_) if !is_rival => 0..=0,
-            Self::Invalid => 1..=1,
-            Self::Findings if !is_rival => 1..=1,
-            _ => 0..=1,
+            Self::Finds(..) if !is_rival => 1..=1,
+            Self::Finds(..) | Self::Gives(Expected::GoodLines) => 0..=1,
+            Self::Mends(_) if is_rival => 0..=1,
+            _ => 0..=0,
         };
         let worst = output.codes.iter().try_fold(0, |worst, &code| Some(code?.max(worst)));
         ensure!(worst.is_some_and(|code| allowed.contains(&code)), "exit codes {:?}", output.codes);
 
         output.is_ill_formed |= output.validator.finish().is_err();
-        let is_excused = is_rival && matches!(self, Self::Mends(_) | Self::Findings);
-        ensure!(!output.is_ill_formed || is_excused, "output is not UTF-8");
         let is_right = match self {
-            Self::Valid => {
-                let start = String::from_utf8_lossy(&output.start).to_lowercase();
-                start.is_empty() || start.contains("utf-8")
+            Self::Valid => output.len == 0,
+            Self::Finds(ours, rivals) => {
+                // JSON ends with a summary.
+                let mut expected = usize::from(!is_rival && output.start.starts_with(b"{"));
+                for entry in walkdir::WalkDir::new(input) {
+                    if let Some(file) = Some(entry?).filter(|entry| entry.file_type().is_file()) {
+                        expected +=
+                            if is_rival { rivals } else { ours }.in_file(&fs::read(file.path())?);
+                    }
+                }
+                output.lines == expected as u64
             }
-            Self::Invalid | Self::Findings => output.lines > 0,
-            Self::Answered => output.len > 0,
+            Self::Names(encoding) => is_rival || output.names(encoding),
             Self::Mends(_) if is_rival => output.len > 0,
-            Self::Gives(text) | Self::Mends(text) => crc == text.checksum(&fs::read(input)?),
-            Self::SameLines => is_same,
-            Self::Passed => true,
+            Self::Gives(text) | Self::Mends(text) => {
+                output.crc.clone().finalize() == text.checksum(&decompressed(input)?)
+            }
         };
         ensure!(is_right, "wrong output");
         Ok(output)
@@ -86,13 +75,30 @@ impl Verdict {
     /// What the table adds to a time.
     pub fn note(self, output: &Output, seconds: f64) -> String {
         match self {
-            // The last line is the summary.
-            Self::Findings => {
-                format!("{} million findings/s", figure((output.lines - 1) as f64 / seconds / 1e6))
+            Self::Finds(Counted::Errors, _) => {
+                format!("{} million findings/s", figure(output.lines as f64 / seconds / 1e6))
             }
-            _ if output.is_ill_formed => "its output is not UTF-8".into(),
+            Self::Names(encoding) if !output.names(encoding) => {
+                format!("it does not say {encoding}")
+            }
+            Self::Mends(_) if output.is_ill_formed => "its output is not UTF-8".into(),
             _ => String::new(),
         }
+    }
+}
+
+fn decompressed(input: &Path) -> io::Result<Vec<u8>> {
+    match input.extension().is_some_and(|extension| extension == "gz") {
+        true => Command::new("gzip").arg("-dc").arg(input).output().map(|output| output.stdout),
+        false => fs::read(input),
+    }
+}
+
+impl Output {
+    /// Whether its answer, which may follow the input's name, is `encoding`.
+    fn names(&self, encoding: &str) -> bool {
+        let start = String::from_utf8_lossy(&self.start).to_lowercase();
+        start.split_once(": ").map_or(&*start, |(_, answer)| answer).starts_with(encoding)
     }
 }
 
