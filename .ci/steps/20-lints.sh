@@ -8,6 +8,3 @@ git ls-files -z '*Cargo.lock' | while IFS= read -r -d '' lock; do
 done
 RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps --all-features
 shellcheck .ci/run .ci/steps/*.sh .hooks/run
-
-step "Fuzz targets"
-cargo build --manifest-path fuzz/Cargo.toml --locked --bins

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-step "Loading what split keeps into PostgreSQL"
+step "Loading what split keeps into PostgreSQL, and the worked jobs"
 install_debian postgresql
 
 server=$(dirname "$(find /usr/lib/postgresql -name pg_ctl | sort -V | tail -1)")
@@ -16,4 +16,4 @@ export PGHOST=127.0.0.1 PGPORT=$((20000 + RANDOM % 10000)) PGUSER=postgres PGDAT
 "${as_owner[@]}" "$server/initdb" -D "$data" -U postgres -A trust -E UTF8 --no-locale --no-sync >/dev/null
 "${as_owner[@]}" "$server/pg_ctl" -D "$data" -s -l "$data/log" -w start \
   -o "-h $PGHOST -p $PGPORT -k $data"
-cargo test --workspace --test cli -- --ignored postgres::
+cargo test --workspace --test cli -- --ignored

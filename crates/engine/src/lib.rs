@@ -15,6 +15,7 @@
 
 #![deny(unsafe_code)]
 
+mod binary;
 mod cesu8;
 pub mod check;
 mod control;

@@ -6,6 +6,7 @@ use std::ops::ControlFlow::{self, Break};
 use utf8scan::parallel::ordered::{self, Sink};
 use utf8scan_archive::{Archive, Content, Input, Limits, Member, Opened, Opener, Part, Previews};
 
+use crate::binary;
 use crate::control::Control;
 use crate::event::{Event, Failure, Summary};
 use crate::input::{Buffer, Entry, Filter, Name, Source, walk};
@@ -21,6 +22,8 @@ pub struct Run {
     pub limits: Limits,
     /// Take the bytes as they are: open no archive and skip no binary format.
     pub raw: bool,
+    /// Skip archives and all binary data, named or not, and let that be all there is.
+    pub text_only: bool,
     /// Progress and cancellation.
     pub control: Control,
 }
@@ -76,7 +79,13 @@ impl Run {
         let opener = Opener::new(self.limits);
         let read = |source: Source<'a>, buffer: &mut Buffer, outlet: &mut Outlet<'_, T>| {
             let (name, is_named) = (source.name.clone(), source.is_named);
-            let input = source.open(buffer, &self.control)?;
+            let mut input = source.open(buffer, &self.control)?;
+            if self.text_only
+                && let Some(kind) = binary::kind_of(&input.head()?)
+            {
+                let _ = outlet.accept(Event::Skipped(name, kind));
+                return Ok(());
+            }
             if self.raw {
                 return work(Text { name: &name, input, binary: None }, outlet);
             }
@@ -106,7 +115,7 @@ impl Run {
             Ok(())
         };
         let mut summary = self.for_each_source(walk(sources, &self.filter), read, sink);
-        if summary.files + summary.failed == 0 && !summary.is_stopped {
+        if summary.files + summary.failed == 0 && !summary.is_stopped && !self.text_only {
             summary.failed = names.len() as u64;
             let mut failures = names.into_iter().map(|name| Event::Failed(name, Failure::NoText));
             summary.is_stopped = failures.try_for_each(|event| sink.accept(event)).is_break();

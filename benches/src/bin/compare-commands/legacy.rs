@@ -21,15 +21,19 @@ impl Legacy {
     }
 
     /// The sample that has most to convert, of those that keep most of their characters beyond
-    /// ASCII in this encoding. It loses the others. Generated text stands in if no sample will do.
+    /// ASCII in this encoding. It loses the others. If no sample will do, two sentences stand in,
+    /// since detection needs language.
     pub fn text(self, samples: &[Sample]) -> Vec<u8> {
-        let richest = |samples: &[Sample]| {
-            let texts = samples.iter().filter_map(|sample| self.encode(&sample.text));
-            texts.max_by_key(|text| text.iter().filter(|byte| !byte.is_ascii()).count())
+        let stand_in = match self {
+            Self::Big5 => "訂單已經出貨，請於三個工作天內查收。\n如果還有問題，歡迎與我們聯絡。\n",
+            Self::Gbk => "订单已经发货，请在三个工作日内查收。\n如果还有问题，欢迎与我们联系。\n",
+            Self::Windows1252 => {
+                "Votre commande a été expédiée.\nÀ bientôt, et très bonne journée !\n"
+            }
         };
-        richest(samples)
-            .or_else(|| richest(&utf8scan_benches::sample::generated()))
-            .unwrap_or_default()
+        let texts = samples.iter().filter_map(|sample| self.encode(&sample.text));
+        let richest = texts.max_by_key(|text| text.iter().filter(|byte| !byte.is_ascii()).count());
+        richest.or_else(|| self.encode(&stand_in.repeat(5000))).unwrap_or_default()
     }
 
     /// Keeps to the characters on which the WHATWG's tables and iconv's agree, unless too few are left

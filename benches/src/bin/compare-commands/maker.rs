@@ -22,6 +22,7 @@ pub fn prepare(cache: &Path, paths: &[PathBuf], scale: f64, wanted: &[Input]) ->
     let folder = cache.join(format!("{:08x}-x{scale}", crc32fast::hash(text.as_bytes())));
     fs::create_dir_all(&folder).with_context(|| format!("cannot make {folder:?}"))?;
     let text = String::from_utf8(beyond_ascii_first(text.into_bytes()))?;
+    let samples = if paths.is_empty() { Vec::new() } else { samples };
     let maker = Maker { samples, all: Sample { name: String::new(), text } };
     for input in wanted {
         let name = input.file_name();
@@ -40,6 +41,7 @@ pub fn prepare(cache: &Path, paths: &[PathBuf], scale: f64, wanted: &[Input]) ->
 }
 
 struct Maker {
+    /// Those that are language, which generated ones are not.
     samples: Vec<Sample>,
     /// All the samples, one after another.
     all: Sample,

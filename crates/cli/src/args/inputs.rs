@@ -55,6 +55,6 @@ impl Inputs {
         let output = Handle::stdout().ok().filter(is_file).map(Arc::new);
         let filter = Filter { globs: self.globs.clone(), gitignore: self.gitignore, output };
         let control = report.show_progress(&self.paths, &filter);
-        Run { filter, limits: self.limits.resolve(), raw: false, control }
+        Run { filter, limits: self.limits.resolve(), control, ..Run::default() }
     }
 }

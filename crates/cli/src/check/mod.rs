@@ -57,6 +57,10 @@ pub struct Args {
     #[arg(long)]
     raw: bool,
 
+    /// Skip archives and all binary data, in named files too. UTF-16 is text
+    #[arg(long, conflicts_with = "raw")]
+    text_only: bool,
+
     #[command(flatten)]
     inputs: Inputs,
 }
@@ -96,7 +100,7 @@ pub fn run(args: &Args) -> Status {
         read_to_end: format.json,
     };
     let mut report = Report::new(format);
-    let run = Run { raw: args.raw, ..args.inputs.start(&mut report) };
+    let run = Run { raw: args.raw, text_only: args.text_only, ..args.inputs.start(&mut report) };
     let mut printer = Printer::new();
     let mut valid_names = ValidNames::default();
     let word = |report: &mut Report, event: &Event<Finding>| match event {

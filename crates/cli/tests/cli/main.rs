@@ -3,6 +3,7 @@
 mod archives;
 mod check;
 mod detect;
+mod jobs;
 mod manual;
 mod postgres;
 mod rewrite;

@@ -14,7 +14,8 @@ use super::refusal::{Cause, Refusal};
 use super::remedy::advise;
 use super::rewrite::rewrite;
 use super::strip_bom::strip_bom;
-use super::survey::{Survey, control_runs, is_binary};
+use super::survey::Survey;
+use crate::binary::{control_runs, is_binary};
 
 impl Fix {
     /// Writes the fixed `input` to `output`, taking it for plain text and reading it at most twice.

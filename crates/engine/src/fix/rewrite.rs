@@ -14,8 +14,8 @@ use super::mend::Mending;
 use super::options::Mode;
 use super::outcome::{Error, Fixed};
 use super::refusal::{Cause, Refusal};
-use super::survey::{control_runs, is_binary};
 use crate::BOM;
+use crate::binary::{control_runs, is_binary};
 
 /// Writes what `plan` makes of `input`. Its lines are held against the encodings in `among`.
 pub(super) fn rewrite(

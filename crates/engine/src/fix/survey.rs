@@ -168,20 +168,3 @@ impl Survey {
 pub(super) fn beyond_ascii(bytes: &[u8]) -> u64 {
     bytes.chunks(192).map(|run| u64::from(run.iter().map(|byte| byte >> 7).sum::<u8>())).sum()
 }
-
-/// How many runs there are of the control bytes that text has no use for: those that are neither
-/// layout, terminal codes, DOS's end mark nor field separators.
-pub(super) fn control_runs(bytes: &[u8]) -> u64 {
-    let is_control = |byte: &u8| matches!(byte, 0x00 | 0x02..=0x06 | 0x10..=0x19);
-    // Without an early exit, this test becomes vector code.
-    if !bytes.iter().fold(false, |any, byte| any | is_control(byte)) {
-        return 0;
-    }
-    let runs = bytes.chunk_by(|a, b| is_control(a) == is_control(b));
-    runs.filter(|run| is_control(&run[0])).count() as u64
-}
-
-/// Whether so many runs are more than damage leaves in `len` bytes, as a crash does in a log.
-pub(super) fn is_binary(control_runs: u64, len: u64) -> bool {
-    control_runs >= 3 && control_runs * 100 > len
-}

@@ -137,3 +137,18 @@ fn zips_that_wait_for_their_turn_do_not_block_the_first() {
         folder.run("check --all t -j 16").exits(1).says("2406 invalid");
     }
 }
+
+#[test]
+fn text_only_skips_data_but_not_utf16() {
+    let folder = Folder::new();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let utf16: Vec<u8> =
+        "name,city\nJosé,Zürich\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    folder.write("a", PNG).write("b", gzip(b"\xFF")).write("c", [0; 900].map(|_| rng.u8(..)));
+    folder
+        .write("d", &utf16)
+        .write("e", [&b"\xFF\xFE"[..], &utf16].concat())
+        .write("f", b"a\0caf\xE9");
+    folder.run("check --text-only a b c").exits(0).says("0 files checked, 3 skipped");
+    assert_eq!(folder.run("check --text-only -l a b c d e f").exits(1).text(), "d\ne\nf\n");
+}

@@ -1,0 +1,32 @@
+//! Tells binary data that has no known format from text.
+
+use utf8scan_archive::{Format, sniff};
+use utf8scan_detect::Detector;
+
+/// What the input that starts with `head` is, unless that may be text in some encoding.
+pub fn kind_of(head: &[u8]) -> Option<&'static str> {
+    let is_wide = || {
+        let mut detector = Detector::new();
+        detector.push(head);
+        detector.finish_cut().other_encoding().is_some_and(|it| it.is_utf16() || it.is_utf32())
+    };
+    let is_data = || is_binary(control_runs(head), head.len() as u64) && !is_wide();
+    sniff(head).map(Format::name).or_else(|| is_data().then_some("binary data"))
+}
+
+/// How many runs there are of the control bytes that text has no use for: those that are neither
+/// layout, terminal codes, DOS's end mark nor field separators.
+pub fn control_runs(bytes: &[u8]) -> u64 {
+    let is_control = |byte: &u8| matches!(byte, 0x00 | 0x02..=0x06 | 0x10..=0x19);
+    // Without an early exit, this test becomes vector code.
+    if !bytes.iter().fold(false, |any, byte| any | is_control(byte)) {
+        return 0;
+    }
+    let runs = bytes.chunk_by(|a, b| is_control(a) == is_control(b));
+    runs.filter(|run| is_control(&run[0])).count() as u64
+}
+
+/// Whether so many runs are more than damage leaves in `len` bytes, as a crash does in a log.
+pub fn is_binary(control_runs: u64, len: u64) -> bool {
+    control_runs >= 3 && control_runs * 100 > len
+}
