@@ -8,7 +8,7 @@ use std::sync::Arc;
 use utf8scan_parallel::ordered::Turn;
 
 use crate::codec::{Batching, Frames, Previews, decompress_input};
-use crate::io::Peek;
+use crate::io::{Peek, drain};
 use crate::limits::{Context, Counted, Meter};
 use crate::walk::{Around, Walker};
 use crate::zip::{Storage, Zip};
@@ -76,7 +76,11 @@ impl<'a> Archive<'a> {
             }
             (Body::Unread(mut input), _) => {
                 let around = Around { depth: 0, is_tar, has_checksum: false };
-                walker.contents(&mut Peek::new(&mut Counted(input.reader(), &meter)), around)
+                let mut input = Counted(input.reader(), &meter);
+                let mut input = Peek::new(&mut input);
+                walker.contents(&mut input, around)?;
+                // If its first read failed, it was shown as text, and the failure is still to come.
+                Ok(drain(&mut input)?)
             }
             (Body::ZipMembers(zip, members), _) => walker.zip(&zip, members, 1),
             (Body::Failed(error), _) => Err(error.into()),

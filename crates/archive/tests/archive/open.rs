@@ -57,3 +57,15 @@ fn a_read_error_keeps_its_message_through_every_layer() {
         assert_eq!(failures(&visit(archive)), [failed("", "the disk is gone")], "{name}");
     }
 }
+
+#[test]
+fn a_failure_of_the_first_read_after_opening_is_reported() {
+    let bytes = prose(50_000);
+    let archives = CODECS.map(|(_, compress)| compress(&bytes));
+    for archive in archives.into_iter().chain([tar(&[("a", &bytes)]), zip(&[("a", &bytes)])]) {
+        let input = Input::Positioned(Positioned::new(archive[..HEAD_LEN].to_vec(), 1 << 20));
+        let Ok(Opened::Archive(archive)) = Opener::default().open(b"", input) else { panic!() };
+        let failure = failed("", "the file shrank while it was being read");
+        assert_eq!(failures(&visit(archive)), [failure]);
+    }
+}
