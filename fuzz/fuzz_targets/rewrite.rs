@@ -37,9 +37,11 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
             let fallback = fallback.and_then(|any| Fallback::new(any.0.into()));
             Fix::Repair(Repair { fallback, cesu8: *cesu8, lossy })
         }
-        Verb::Convert { among } => {
-            Fix::Convert(Convert { from: None, among: among.iter().map(|any| any.0).collect(), lossy })
-        }
+        Verb::Convert { among } => Fix::Convert(Convert {
+            from: None,
+            among: among.iter().map(|any| any.0).collect(),
+            lossy,
+        }),
         Verb::ConvertFrom(from) => {
             Fix::Convert(Convert { from: Some(from.0.into()), among: Vec::new(), lossy })
         }
@@ -85,7 +87,9 @@ impl Case {
 fn check_repair(input: &[u8], text: &str, options: &Repair, fixed: &Fixed) {
     if options.fallback.is_none() {
         let expected = repaired(input, options.cesu8);
-        return assert!(text == if fixed.relabelled.is_some() { relabelled(expected) } else { expected });
+        return assert!(
+            text == if fixed.relabelled.is_some() { relabelled(expected) } else { expected }
+        );
     }
     // Which bytes are real UTF-8 is a judgement, but lines stay lines, and ASCII ones as they are.
     let (old, new) = (input.split(|&byte| byte == b'\n'), text.split('\n'));
@@ -123,14 +127,16 @@ fn cesu8_character(bytes: &[u8]) -> Option<(char, usize)> {
 
 /// The text is `input` decoded in one go, with its labels corrected. Only UTF-8's BOM stays.
 fn check_conversion(input: &[u8], text: &str, options: &Convert, mode: Mode, fixed: &Fixed) {
-    let is_asked = mode != Mode::ReplaceFound && (options.from.is_some() || !options.among.is_empty());
+    let is_asked =
+        mode != Mode::ReplaceFound && (options.from.is_some() || !options.among.is_empty());
     let is_kept = mode == Mode::Copy && fixed.from.is_none();
     assert!(is_asked || is_kept || str::from_utf8(input).is_err(), "a guess changed UTF-8");
 
     let source = fixed.from.map_or(Encoding::UTF_8, |from| from.encoding());
     let (bom, bom_len) = Encoding::for_bom(input).unzip();
     let body = &input[bom_len.unwrap_or(0)..];
-    let expected = if fixed.replaced > 0 { Some(source.decode_lossy(body)) } else { decode(body, source) };
+    let expected =
+        if fixed.replaced > 0 { Some(source.decode_lossy(body)) } else { decode(body, source) };
     let expected = expected.expect("a sound source");
     let expected = if fixed.relabelled.is_some() { relabelled(expected) } else { expected };
     let kept_bom = if bom == Some(Encoding::UTF_8) { "\u{FEFF}" } else { "" };

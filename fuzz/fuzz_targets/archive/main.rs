@@ -58,7 +58,8 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
 
 fn read_pipe(bytes: &[u8], most: u64) -> Option<Vec<Seen>> {
     let buffer = &mut [0; 2 * HEAD_LEN];
-    match Opener::default().open(b"", Input::stream(Trickle::new(bytes), buffer).unwrap()).unwrap() {
+    match Opener::default().open(b"", Input::stream(Trickle::new(bytes), buffer).unwrap()).unwrap()
+    {
         Opened::Archive(archive) => Some(visit_reading(archive, most)),
         _ => None,
     }

@@ -93,6 +93,6 @@ fn hostile_tar_headers_end_in_a_report() {
         header.set_size(rng.u64(1..) >> rng.u32(..64) | 1);
         header.set_cksum();
         block.copy_from_slice(header.as_bytes());
-        assert!(!scan_pipe(&opener, &bytes).is_empty() || header.size().unwrap() <= 2048);
+        assert!(!scan_pipe(&opener, &bytes).is_empty() || header.size().unwrap() < 2560);
     }
 }

@@ -19,7 +19,7 @@ pub struct LimitArgs {
     #[arg(long, value_name = "N", default_value_t = Limits::default().expansion)]
     max_expansion: u64,
 
-    /// Memory that the threads share for decompression windows; larger ones take turns
+    /// Memory that the threads share for large decompression windows and for decoding ahead
     #[arg(long, value_name = "BYTES", default_value_t = Limits::default().window_budget)]
     window_budget: u64,
 }
