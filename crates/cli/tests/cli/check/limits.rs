@@ -31,14 +31,16 @@ fn whole_archives_pass_from_a_file_and_a_pipe() {
 fn no_cut_archive_passes() {
     for extension in PACKED {
         let (folder, whole) = (Folder::new(), packed(extension));
-        for len in 0..whole.len() {
+        // One block of zeros ends a tar too.
+        let cuts = (0..whole.len()).filter(|len| extension != "tar" || len + 512 != whole.len());
+        for len in cuts.clone() {
             folder.write(format!("t/{len}.{extension}"), &whole[..len]);
         }
         let records = folder.run("check --json t").exits(2).records();
         let failed = records.iter().filter(|record| record["type"] == "failure");
         let mut failed: Vec<_> = failed.map(|record| &record["path"]).collect();
         failed.dedup();
-        assert_eq!(failed.len(), whole.len(), "{extension}");
+        assert_eq!(failed.len(), cuts.count(), "{extension}");
     }
 }
 
@@ -64,6 +66,23 @@ fn a_flipped_byte_is_reported_or_harmless() {
             let summary = &folder.run(&format!("check --json t/{at}")).exits(0).records()[0];
             assert_eq!(summary["bytes"], TEXT_LEN, "{extension} {at}");
         }
+    }
+}
+
+#[test]
+fn members_decoded_on_other_threads_give_the_findings_of_plain_text() {
+    let line = |n: u64| format!("{} €𝄞é\n", n.wrapping_mul(0x9E37_79B9_7F4A_7C15));
+    let mut text = String::from_iter((0..250_000).map(line)).into_bytes();
+    // At the start, at the end and in the middle of what a thread checks at a time.
+    const MEMBER_LEN: usize = 1 << 18;
+    for (member, distance) in (2..).step_by(3).zip([0, 1, 3, 7, 8, 9, 5000, MEMBER_LEN - 1]) {
+        text[member * MEMBER_LEN + distance] = 0xFF;
+    }
+    let folder = Folder::new();
+    let plain = folder.write("f", &text).run("check --all --json f").exits(1);
+    folder.write("f", Vec::from_iter(text.chunks(MEMBER_LEN).flat_map(gzip)));
+    for threads in [1, 2, 8] {
+        assert_eq!(folder.run(&format!("check --all --json -j {threads} f")), plain);
     }
 }
 
