@@ -2,14 +2,15 @@
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use clap::ValueHint;
-use utf8scan_engine::check::{Finding, Kind, Records};
+use utf8scan_engine::check::{Counts, Finding, Kind, Records};
 use utf8scan_engine::fix::split::{Error, Side, Sorted, Split};
 use utf8scan_engine::{Event, Name, Run, Summary, write::Target};
 
 use crate::args::{LimitArgs, RecordArgs, Threads};
-use crate::findings::{NotText, Printer};
+use crate::findings::{self, NotText, Wording};
 use crate::report::json::SummaryRecord;
 use crate::report::{Format, Report, describe};
 use crate::{escape, signals, status::Status, stdio};
@@ -44,9 +45,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Status {
     let mut report = Report::new(Format::default());
-    let (mut printer, name) = (Printer::new(), Name::of(&args.path));
+    let (mut totals, name) = (Counts::default(), Name::of(&args.path));
     let mut summary = Summary::default();
-    let sorted = split(args, &mut printer, &mut report);
+    let sorted = split(args, &mut totals, &mut report);
     match &sorted {
         Ok(sorted) => {
             summary =
@@ -58,8 +59,7 @@ pub fn run(args: &Args) -> Status {
     report.raise(if summary.invalid > 0 { Status::Finding } else { Status::Fine });
     let sorted = sorted.map_err(|error| explain(error, args, &name, &mut report)).ok();
     if report.format.json {
-        report
-            .record(&SummaryRecord::new(&summary).with_counts(&printer.counts).with_sorted(sorted));
+        report.record(&SummaryRecord::new(&summary).with_counts(&totals).with_sorted(sorted));
     }
     if let Some(Sorted { records, good, bad, .. }) = sorted {
         let unit = if records == Records::Csv { "record" } else { "line" };
@@ -69,7 +69,7 @@ pub fn run(args: &Args) -> Status {
     report.finish()
 }
 
-fn split(args: &Args, printer: &mut Printer, report: &mut Report) -> Result<Sorted, Error> {
+fn split(args: &Args, totals: &mut Counts, report: &mut Report) -> Result<Sorted, Error> {
     let target = |side, path: &Path| match stdio::target(path) {
         Ok(target) if args.json && target.collides_with(&Target::Stdout) => {
             Err(Error::Write(side, io::Error::other("--json needs standard output for itself")))
@@ -82,15 +82,16 @@ fn split(args: &Args, printer: &mut Printer, report: &mut Report) -> Result<Sort
     signals::watch();
     args.threads.apply();
     report.format.json = args.json;
-    let control = report.show_progress(std::slice::from_ref(&args.path), &Default::default());
+    let control = report.show_progress(slice::from_ref(&args.path), &Default::default());
     let run = Run { limits: args.limits.resolve(), control, ..Run::default() };
+    let wording = Wording::new(report.format);
     let word = |report: &mut Report, event: &Event<Finding>| {
         let Event::Found(name, finding) = event else { return };
         if args.json {
-            printer.print(name, finding, report);
+            wording.word(name, slice::from_ref(finding)).print(totals, report);
         }
         if finding.kind == Kind::UnclosedQuote {
-            report.note(Printer::line(name, finding));
+            report.note(findings::line(name, finding));
         }
     };
     split.run(stdio::source(&args.path), targets, &run, &mut report.sink(word))

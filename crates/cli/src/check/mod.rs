@@ -3,12 +3,12 @@
 mod held;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use utf8scan_engine::check::{Check, Finding, Wanted};
-use utf8scan_engine::{Backend, Event, Run};
+use utf8scan_engine::check::{Check, Counts, Finding, Wanted};
+use utf8scan_engine::{Backend, Event, Name, Run};
 
 use self::held::ValidNames;
 use crate::args::{Inputs, RecordArgs};
-use crate::findings::Printer;
+use crate::findings::{Worded, Wording, print_totals};
 use crate::report::{Format, Report, json::SummaryRecord};
 use crate::{escape, status::Status};
 
@@ -101,10 +101,10 @@ pub fn run(args: &Args) -> Status {
     };
     let mut report = Report::new(format);
     let run = Run { raw: args.raw, text_only: args.text_only, ..args.inputs.start(&mut report) };
-    let mut printer = Printer::new();
+    let (wording, mut totals) = (Wording::new(format), Counts::default());
     let mut valid_names = ValidNames::default();
-    let word = |report: &mut Report, event: &Event<Finding>| match event {
-        Event::Found(name, finding) => printer.print(name, finding, report),
+    let print = |report: &mut Report, event: &Event<Worded>| match event {
+        Event::Found(_, worded) => worded.print(&mut totals, report),
         _ if args.quiet => {}
         _ if args.invert => valid_names.take(event, report),
         Event::Judged(name, verdict) if args.list && !verdict.is_valid => {
@@ -112,12 +112,13 @@ pub fn run(args: &Args) -> Status {
         }
         _ => {}
     };
-    let summary = check.run(args.inputs.sources(), &run, &mut report.sink(word));
+    let word = |name: &Name, findings: &[Finding]| wording.word(name, findings);
+    let summary = check.run_in_batches(args.inputs.sources(), &run, word, &mut report.sink(print));
     valid_names.release(&mut report);
     if format.json {
-        report.record(&SummaryRecord::new(&summary).with_counts(&printer.counts));
+        report.record(&SummaryRecord::new(&summary).with_counts(&totals));
     } else if args.each_record {
-        printer.print_totals(&mut report);
+        print_totals(totals, &mut report);
     }
     report.summary(&summary, "checked", "invalid");
     report.finish()

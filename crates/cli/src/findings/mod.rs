@@ -6,6 +6,8 @@ mod json;
 mod palette;
 mod text;
 
+use std::{cmp::Reverse, slice};
+
 use utf8scan_engine::Name;
 use utf8scan_engine::check::{Counts, Finding};
 
@@ -14,65 +16,72 @@ use self::palette::Palette;
 use crate::report::{Format, Report};
 use crate::status::Status;
 
-pub struct Printer {
-    /// Of what it has printed.
-    pub counts: Counts,
+/// What most lines fit in.
+const LINE_LEN: usize = 192;
+
+/// How findings read.
+pub struct Wording {
+    format: Format,
     palette: Palette,
-    /// The text of the last finding, and how its lines start. There may be millions, so the name is
-    /// escaped only once.
-    name: Option<Name>,
-    prefix: Vec<u8>,
 }
 
-impl Printer {
-    pub fn new() -> Self {
-        let (counts, palette) = (Counts::default(), Palette::of_stdout());
-        Self { counts, palette, name: None, prefix: Vec::new() }
+/// Some findings of one text, in words.
+pub struct Worded {
+    lines: Vec<u8>,
+    counts: Counts,
+}
+
+impl Wording {
+    pub fn new(format: Format) -> Self {
+        Self { format, palette: Palette::of_stdout() }
     }
 
-    /// A finding as plain text, without its line end.
-    pub fn line(name: &Name, finding: &Finding) -> String {
-        let mut line = Vec::new();
-        text::push_prefix(&mut line, name, &Palette::default());
-        text::push_rest(&mut line, finding, &Palette::default());
-        String::from_utf8_lossy(line.trim_ascii_end()).into()
-    }
-
-    #[inline]
-    pub fn print(&mut self, name: &Name, finding: &Finding, report: &mut Report) {
-        let Format { json, verbose, .. } = report.format;
-        self.counts.add(finding);
-        if self.name.as_ref() != Some(name) {
-            self.name = Some(name.clone());
-            self.prefix.clear();
+    pub fn word(&self, name: &Name, findings: &[Finding]) -> Worded {
+        let (Format { json, verbose, .. }, mut prefix) = (self.format, Vec::new());
+        match json {
+            true => json::push_prefix(&mut prefix, name),
+            false => text::push_prefix(&mut prefix, name, &self.palette),
+        }
+        let (mut lines, mut counts) =
+            (Vec::with_capacity(findings.len() * LINE_LEN), Counts::default());
+        for finding in findings {
+            counts.add(finding);
+            lines.extend_from_slice(&prefix);
             match json {
-                true => json::push_prefix(&mut self.prefix, name),
-                false => text::push_prefix(&mut self.prefix, name, &self.palette),
+                true => json::push_rest(&mut lines, finding),
+                false => text::push_rest(&mut lines, finding, &self.palette),
             }
-            report.raise(Status::Finding);
+            if verbose && !json {
+                excerpt::push_lines(&mut lines, finding, &self.palette);
+            }
         }
-        report.result(|out| {
-            out.extend_from_slice(&self.prefix);
-            if json {
-                return json::push_rest(out, finding);
-            }
-            text::push_rest(out, finding, &self.palette);
-            if verbose {
-                excerpt::push_lines(out, finding, &self.palette);
-            }
-        });
+        Worded { lines, counts }
     }
+}
 
-    /// Prints the counts as a table, the most frequent first.
-    pub fn print_totals(&self, report: &mut Report) {
-        for (title, counts) in [("kind", &self.counts.kinds), ("encoding", &self.counts.encodings)]
-        {
-            let mut rows = counts.clone();
-            rows.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-            if !rows.is_empty() {
-                report.note(format_args!("records  {title}"));
-            }
-            rows.iter().for_each(|(name, count)| report.note(format_args!("{count:7}  {name}")));
+impl Worded {
+    /// Prints them, and adds them to `totals`.
+    pub fn print(&self, totals: &mut Counts, report: &mut Report) {
+        totals.merge(&self.counts);
+        report.raise(Status::Finding);
+        report.result(|out| out.extend_from_slice(&self.lines));
+    }
+}
+
+/// A finding as plain text, without its line end.
+pub fn line(name: &Name, finding: &Finding) -> String {
+    let plain = Wording { format: Format::default(), palette: Palette::default() };
+    String::from_utf8_lossy(plain.word(name, slice::from_ref(finding)).lines.trim_ascii_end())
+        .into()
+}
+
+/// Prints `totals` as a table, the most frequent first.
+pub fn print_totals(totals: Counts, report: &mut Report) {
+    for (title, mut rows) in [("kind", totals.kinds), ("encoding", totals.encodings)] {
+        rows.sort_by_key(|&(_, count)| Reverse(count));
+        if !rows.is_empty() {
+            report.note(format_args!("records  {title}"));
         }
+        rows.iter().for_each(|(name, count)| report.note(format_args!("{count:7}  {name}")));
     }
 }

@@ -62,7 +62,7 @@ impl Report {
         &mut self,
         word: impl FnMut(&mut Self, &Event<T>) + Send,
     ) -> impl Sink<Event<T>> {
-        Worded(self, word)
+        EventSink(self, word)
     }
 
     /// Makes the exit status at least `status`.
@@ -189,9 +189,9 @@ impl Report {
     }
 }
 
-struct Worded<'a, F>(&'a mut Report, F);
+struct EventSink<'a, F>(&'a mut Report, F);
 
-impl<T, F: FnMut(&mut Report, &Event<T>) + Send> Sink<Event<T>> for Worded<'_, F> {
+impl<T, F: FnMut(&mut Report, &Event<T>) + Send> Sink<Event<T>> for EventSink<'_, F> {
     #[inline]
     fn accept(&mut self, event: Event<T>) -> ControlFlow<()> {
         let Self(report, word) = self;

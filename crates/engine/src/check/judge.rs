@@ -20,14 +20,10 @@ use super::{
     rules::Rules,
 };
 use crate::input::{Name, View};
-use crate::{event::Event, wide};
+use crate::wide;
 
 /// What a view must hold on either side of the bytes to judge: a sample, and a cut character.
 pub const MARGIN: usize = SAMPLE as usize + 8;
-
-/// A sink for the events of a check.
-pub trait Findings: Sink<Event<Finding>> {}
-impl<K: Sink<Event<Finding>>> Findings for K {}
 
 pub struct Judge<'a, K> {
     pub rules: &'a Rules,
@@ -35,7 +31,6 @@ pub struct Judge<'a, K> {
     pub tracked: Tracked,
     /// Whether findings get their guess, which takes longer than all the rest of them.
     pub guesses: bool,
-    name: &'a Name,
     pub sink: &'a mut K,
     /// The length of the text, as far as is known.
     pub len: u64,
@@ -58,15 +53,14 @@ enum EarlyEnd {
     Starved(u64),
 }
 
-impl<'a, K: Findings> Judge<'a, K> {
-    pub fn new(check: &Check, rules: &'a Rules, name: &'a Name, sink: &'a mut K) -> Self {
+impl<'a, K: Sink<Finding>> Judge<'a, K> {
+    pub fn new(check: &Check, rules: &'a Rules, name: &Name, sink: &'a mut K) -> Self {
         let records = check.records.unwrap_or_else(|| Records::of(name));
         Self {
             rules,
             wanted: check.wanted,
             tracked: Tracked { records, backslashes: rules.follows_backslashes() },
             guesses: true,
-            name,
             sink,
             len: 0,
             judged: 0,
@@ -187,7 +181,7 @@ impl<'a, K: Findings> Judge<'a, K> {
         let record_start = records.next_start;
         let finding =
             Finding { kind, offset, line, column, record, record_start, excerpt, cause, guess };
-        match self.sink.accept(Event::Found(self.name.clone(), finding)) {
+        match self.sink.accept(finding) {
             Continue(()) if self.wanted != Wanted::First => Ok(unwanted),
             _ => Err(EarlyEnd::Done),
         }

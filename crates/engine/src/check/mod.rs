@@ -3,6 +3,7 @@
 //! `rules` says what is wrong in a chunk, `judge` places that in its text, and `read` feeds the
 //! judge from each form of input. `range` does the same for parts of a text on different machines.
 
+mod batches;
 mod cause;
 mod counts;
 mod excerpt;

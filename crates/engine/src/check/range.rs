@@ -14,7 +14,7 @@ use super::{
     extent::{ESCAPE_LEN, Extent},
     finding::Finding,
     guess::Guess,
-    judge::{Findings, Judge, MARGIN},
+    judge::{Judge, MARGIN},
     kind::Fault,
     options::{Check, Wanted},
     read::locate_faults,
@@ -133,7 +133,8 @@ impl Check {
             return Ok(());
         }
         let rules = Rules::of(self);
-        let mut judge = Judge::new(self, &rules, name, sink);
+        let mut named = |finding| sink.accept(Event::Found(name.clone(), finding));
+        let mut judge = Judge::new(self, &rules, name, &mut named);
         judge.skip(&before.extent);
         (judge.last_fault, judge.guess) = (before.fault, before.guess);
         let range = to_end_if_last(input, before.extent.end..end);
@@ -167,7 +168,7 @@ fn backslashes_from(input: &Positioned, offset: u64) -> io::Result<u64> {
 }
 
 /// Reports what only the text as a whole shows, and returns the judge's last fault.
-fn finish(input: &Positioned, mut judge: Judge<'_, impl Findings>) -> io::Result<Option<u64>> {
+fn finish(input: &Positioned, mut judge: Judge<'_, impl Sink<Finding>>) -> io::Result<Option<u64>> {
     judge.inspect_head(&Input::Positioned(input.clone()).head()?);
     judge.len = input.size();
     judge.finish();

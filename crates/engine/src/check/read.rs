@@ -8,9 +8,10 @@ use utf8scan::parallel::{Positioned, ordered::Sink};
 use utf8scan_archive::{Input, Previews};
 
 use super::{
+    batches::{Batches, Singly},
     extent::Extent,
     finding::Finding,
-    judge::{Findings, Judge, MARGIN},
+    judge::{Judge, MARGIN},
     kind::Kind,
     options::{Check, Wanted},
     records::Ends,
@@ -18,7 +19,7 @@ use super::{
     stream::{MAX_STEP, Recent, preview},
 };
 use crate::event::{Event, Summary, Verdict};
-use crate::input::{Source, Span, View, for_each_chunk, for_each_piece};
+use crate::input::{Name, Source, Span, View, for_each_chunk, for_each_piece};
 use crate::run::{Outlet, Run, Text};
 
 impl Check {
@@ -29,11 +30,24 @@ impl Check {
         run: &Run,
         sink: &mut impl Sink<Event<Finding>>,
     ) -> Summary {
+        self.run_in_batches(sources, run, |_, findings| findings.to_vec(), &mut Singly(sink))
+    }
+
+    /// As [`run`](Self::run), but `sink` gets what `digest` makes of each batch of a text's
+    /// findings. That runs on the thread that found them, so wording millions takes all cores.
+    pub fn run_in_batches<'a, T: Send>(
+        &self,
+        sources: impl IntoIterator<Item: Into<Source<'a>>>,
+        run: &Run,
+        digest: impl Fn(&Name, &[Finding]) -> T + Sync,
+        sink: &mut impl Sink<Event<T>>,
+    ) -> Summary {
         let rules = Rules::of(self);
         let preview = |piece: &[u8]| preview(&rules, piece);
         let previews = Previews::new(&preview);
         let check = |Text { name, mut input, binary }: Text<'_>, outlet: &mut Outlet<'_, _>| {
-            let mut judge = Judge::new(self, &rules, name, outlet);
+            let mut batches = Batches::new(name, &digest, outlet);
+            let mut judge = Judge::new(self, &rules, name, &mut batches);
             if !run.raw {
                 judge.inspect_head(&input.head()?);
             }
@@ -50,6 +64,7 @@ impl Check {
             }
             // A text that was not read to its end is invalid or unknown, but never valid.
             let verdict = Verdict { is_valid: judge.is_valid(), size: judge.len };
+            let _ = batches.put_out();
             if !verdict.is_valid || matches!(outcome, Ok(Continue(()))) {
                 let _ = outlet.accept(Event::Judged(name.clone(), verdict));
             }
@@ -63,7 +78,7 @@ fn not_text(
     format: &'static str,
     input: &mut Input<'_>,
     read_to_end: bool,
-    judge: &mut Judge<'_, impl Findings>,
+    judge: &mut Judge<'_, impl Sink<Finding>>,
 ) -> io::Result<ControlFlow<()>> {
     judge.report_whole(Kind::Binary(format), &input.head()?, 4);
     match input {
@@ -74,7 +89,7 @@ fn not_text(
     Ok(Break(()))
 }
 
-fn whole(bytes: &[u8], judge: &mut Judge<'_, impl Findings>) -> ControlFlow<()> {
+fn whole(bytes: &[u8], judge: &mut Judge<'_, impl Sink<Finding>>) -> ControlFlow<()> {
     judge.len = bytes.len() as u64;
     let view = View { bytes, start: 0, is_final: true };
     for end in (0..judge.len).step_by(MAX_STEP).skip(1) {
@@ -86,7 +101,7 @@ fn whole(bytes: &[u8], judge: &mut Judge<'_, impl Findings>) -> ControlFlow<()> 
 
 fn positioned(
     input: &Positioned,
-    judge: &mut Judge<'_, impl Findings>,
+    judge: &mut Judge<'_, impl Sink<Finding>>,
 ) -> io::Result<ControlFlow<()>> {
     // This pass counts no lines and no records, which a valid text never needs.
     let rules = judge.rules;
@@ -117,7 +132,7 @@ pub fn locate_faults(
     input: &Positioned,
     range: Range<u64>,
     suspect: u64,
-    judge: &mut Judge<'_, impl Findings>,
+    judge: &mut Judge<'_, impl Sink<Finding>>,
 ) -> io::Result<ControlFlow<()>> {
     let (rules, tracked) = (judge.rules, judge.tracked);
     let extent_if_clean = |view: View<'_>, span: &Span<'_>| {
@@ -142,7 +157,7 @@ fn stream(
     stream: &mut dyn BufRead,
     previews: &Previews<'_, Ends>,
     read_to_end: bool,
-    judge: &mut Judge<'_, impl Findings>,
+    judge: &mut Judge<'_, impl Sink<Finding>>,
 ) -> io::Result<ControlFlow<()>> {
     let mut recent = Recent::default();
     let judge_piece = |piece: &[u8]| {
@@ -166,7 +181,7 @@ fn stream(
 fn pass_over(
     stream: &mut dyn BufRead,
     read_to_end: bool,
-    judge: &mut Judge<'_, impl Findings>,
+    judge: &mut Judge<'_, impl Sink<Finding>>,
 ) -> io::Result<ControlFlow<()>> {
     if judge.sink.flush().is_continue() && read_to_end {
         let _ = for_each_piece(stream, |piece| {

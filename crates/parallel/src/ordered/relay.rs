@@ -13,10 +13,10 @@ use super::queue::scope;
 
 /// How far ahead of the head a job may start.
 const MAX_AHEAD: usize = 4096;
-/// How many items may be parked.
+/// How much may be parked. An item weighs 1, unless its job says otherwise.
 const MAX_PARKED: usize = 3 * MAX_AHEAD;
-/// How many items a job collects before it takes the lock.
-const BATCH_LEN: usize = 128;
+/// How much a job collects before it takes the lock.
+const FULL_BATCH: usize = 128;
 
 /// Takes the output of a run, in order. A `Vec` is one, and so is a closure.
 pub trait Sink<T>: Send {
@@ -76,12 +76,16 @@ fn run<J: Send, S: Default, T: Send>(
             drop(relay.wait_while(relay.lock(), |state| state.head != ticket));
             outer_turn.wait();
         };
-        let pass = &|items: &mut _, reason| relay.pass(ticket, items, reason);
-        let mut outlet =
-            Outlet { items: Vec::new(), pass, turn: Turn(&wait), is_stopped: &relay.is_stopped };
+        let pass = &|batch: &mut _, reason| relay.pass(ticket, batch, reason);
+        let mut outlet = Outlet {
+            batch: Batch::default(),
+            pass,
+            turn: Turn(&wait),
+            is_stopped: &relay.is_stopped,
+        };
         if relay.flow().is_continue() {
             work(scratch, job, &mut outlet);
-            let _ = pass(&mut outlet.items, Reason::Finished);
+            let _ = pass(&mut outlet.batch, Reason::Finished);
         }
     };
     let mut jobs = jobs.enumerate().peekable();
@@ -108,13 +112,13 @@ fn run<J: Send, S: Default, T: Send>(
 
 /// Where one job of [`for_each`] puts its output.
 pub struct Outlet<'a, T> {
-    items: Vec<T>,
+    batch: Batch<T>,
     pass: &'a Pass<'a, T>,
     turn: Turn<'a>,
     is_stopped: &'a AtomicBool,
 }
 
-type Pass<'a, T> = dyn Fn(&mut Vec<T>, Reason) -> ControlFlow<()> + Sync + 'a;
+type Pass<'a, T> = dyn Fn(&mut Batch<T>, Reason) -> ControlFlow<()> + Sync + 'a;
 
 impl<'a, T: Send> Outlet<'a, T> {
     /// This job's place in the order.
@@ -125,6 +129,17 @@ impl<'a, T: Send> Outlet<'a, T> {
     /// Breaks once the run has ended, when no more output is of use.
     pub fn flow(&self) -> ControlFlow<()> {
         flow(self.is_stopped)
+    }
+
+    /// Takes an item that counts as `weight` of them against the bound on memory.
+    #[inline]
+    pub fn accept_weighing(&mut self, item: T, weight: usize) -> ControlFlow<()> {
+        self.batch.items.push(item);
+        self.batch.weight += weight;
+        if self.batch.weight < FULL_BATCH {
+            return Continue(());
+        }
+        (self.pass)(&mut self.batch, Reason::Full)
     }
 
     /// [`for_each`] within a job, whose output the inner jobs make.
@@ -141,15 +156,11 @@ impl<'a, T: Send> Outlet<'a, T> {
 impl<T: Send> Sink<T> for Outlet<'_, T> {
     #[inline]
     fn accept(&mut self, item: T) -> ControlFlow<()> {
-        self.items.push(item);
-        if self.items.len() < BATCH_LEN {
-            return Continue(());
-        }
-        (self.pass)(&mut self.items, Reason::Full)
+        self.accept_weighing(item, 1)
     }
 
     fn flush(&mut self) -> ControlFlow<()> {
-        (self.pass)(&mut self.items, Reason::Flush)
+        (self.pass)(&mut self.batch, Reason::Flush)
     }
 }
 
@@ -168,6 +179,17 @@ impl Turn<'_> {
     /// Blocks until every earlier job has ended, or the run has.
     pub fn wait(self) {
         self.0();
+    }
+}
+
+struct Batch<T> {
+    items: Vec<T>,
+    weight: usize,
+}
+
+impl<T> Default for Batch<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), weight: 0 }
     }
 }
 
@@ -192,31 +214,33 @@ struct State<'s, T, K> {
     sink: &'s mut K,
     head: usize,
     /// For each job from the head on, its parked items and whether it has finished.
-    jobs: VecDeque<(Vec<T>, bool)>,
+    jobs: VecDeque<(Batch<T>, bool)>,
     parked: usize,
     sleepers: usize,
 }
 
 impl<T, K: Sink<T>> State<'_, T, K> {
-    fn pass(&mut self, ticket: usize, items: &mut Vec<T>, reason: Reason) -> ControlFlow<()> {
+    fn pass(&mut self, ticket: usize, batch: &mut Batch<T>, reason: Reason) -> ControlFlow<()> {
         let place = ticket - self.head;
         if self.jobs.len() <= place {
             self.jobs.resize_with(place + 1, Default::default);
         }
         let (parked, is_finished) = &mut self.jobs[place];
         *is_finished = reason == Reason::Finished;
+        let weight = mem::take(&mut batch.weight);
         if place > 0 {
-            self.parked += items.len();
-            parked.append(items);
+            self.parked += weight;
+            parked.weight += weight;
+            parked.items.append(&mut batch.items);
             return Continue(());
         }
-        items.drain(..).try_for_each(|item| self.sink.accept(item))?;
+        batch.items.drain(..).try_for_each(|item| self.sink.accept(item))?;
         while let Some((_, true)) = self.jobs.front() {
             self.jobs.pop_front();
             self.head += 1;
-            let parked = self.jobs.front_mut().map_or_else(Vec::new, |job| mem::take(&mut job.0));
-            self.parked -= parked.len();
-            parked.into_iter().try_for_each(|item| self.sink.accept(item))?;
+            let parked = self.jobs.front_mut().map(|job| mem::take(&mut job.0)).unwrap_or_default();
+            self.parked -= parked.weight;
+            parked.items.into_iter().try_for_each(|item| self.sink.accept(item))?;
         }
         if reason == Reason::Flush { self.sink.flush() } else { Continue(()) }
     }
@@ -236,14 +260,14 @@ impl<'s, T, K> Relay<'s, T, K> {
         flow(&self.is_stopped)
     }
 
-    fn pass(&self, ticket: usize, items: &mut Vec<T>, reason: Reason) -> ControlFlow<()>
+    fn pass(&self, ticket: usize, batch: &mut Batch<T>, reason: Reason) -> ControlFlow<()>
     where
         K: Sink<T>,
     {
         let mut state = self.lock();
         let head = state.head;
-        if self.flow().is_break() || state.pass(ticket, items, reason).is_break() {
-            items.clear();
+        if self.flow().is_break() || state.pass(ticket, batch, reason).is_break() {
+            *batch = Batch::default();
             self.stop(state);
             return Break(());
         }

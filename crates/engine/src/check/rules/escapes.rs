@@ -9,12 +9,18 @@ use crate::check::extent::ESCAPE_LEN;
 use crate::check::kind::{Fault, JsonFault, Kind};
 use crate::input::View;
 
-const HIGH: Range<u16> = 0xD800..0xDC00;
-const LOW: Range<u16> = 0xDC00..0xE000;
 /// How much is sifted after an escape, before the search for the next one takes over again.
 const STRETCH_LEN: usize = 4096;
 /// How many places are sifted at once.
 const BLOCK_LEN: usize = 64;
+
+/// The values of an escape that matter.
+#[derive(PartialEq)]
+enum Unit {
+    Nul,
+    HighSurrogate,
+    LowSurrogate,
+}
 
 pub struct Escapes<'a> {
     pub view: View<'a>,
@@ -36,36 +42,56 @@ impl Escapes<'_> {
                 while places != 0 {
                     let at = block + places.trailing_zeros() as usize;
                     places &= places - 1;
-                    faults.extend(self.judge(range.start + at as u64).filter(|_| at < end));
+                    if at < end
+                        && let Some(fault) = self.judge(range.start + at as u64)
+                    {
+                        faults.push(fault);
+                    }
                 }
             }
             start = end;
         }
     }
 
+    #[inline]
     fn judge(&self, offset: u64) -> Option<Fault> {
-        let is_in =
-            |offset, half: Range<u16>| self.unit(offset).is_some_and(|it| half.contains(&it));
-        let follows_high = || offset.checked_sub(ESCAPE_LEN).is_some_and(|at| is_in(at, HIGH));
+        let partner = |offset: Option<u64>| self.unit(offset?);
         let fault = match self.unit(offset)? {
-            0 if self.refuse_nul => JsonFault::NulEscape,
-            unit if HIGH.contains(&unit) && !is_in(offset + ESCAPE_LEN, LOW)
-                || LOW.contains(&unit) && !follows_high() =>
+            Unit::Nul => self.refuse_nul.then_some(JsonFault::NulEscape)?,
+            Unit::HighSurrogate
+                if partner(offset.checked_add(ESCAPE_LEN)) == Some(Unit::LowSurrogate) =>
             {
-                JsonFault::UnpairedSurrogate
+                return None;
             }
-            _ => return None,
+            Unit::LowSurrogate
+                if partner(offset.checked_sub(ESCAPE_LEN)) == Some(Unit::HighSurrogate) =>
+            {
+                return None;
+            }
+            _ => JsonFault::UnpairedSurrogate,
         };
         Some(Fault { kind: Kind::Json(fault), offset, len: ESCAPE_LEN as usize })
     }
 
-    /// The value of the escape at `offset`, if one starts there.
-    fn unit(&self, offset: u64) -> Option<u16> {
-        let digits = self.view.get(offset..offset + ESCAPE_LEN).strip_prefix(br"\u")?;
-        let unit = digits.first_chunk::<4>()?.iter().try_fold(0, |unit, &digit| {
-            char::from(digit).to_digit(16).map(|digit| unit << 4 | digit as u16)
-        })?;
-        let run_start = match self.view.get(0..offset).iter().rposition(|&byte| byte != b'\\') {
+    /// That of the escape at `offset`, if one starts there.
+    #[inline(always)]
+    fn unit(&self, offset: u64) -> Option<Unit> {
+        let (before, onward) =
+            self.view.bytes.split_at_checked((offset - self.view.start) as usize)?;
+        let unit = match onward.first_chunk()? {
+            br"\u0000" => Unit::Nul,
+            [b'\\', b'u', b'd' | b'D', half, rest @ ..]
+                if rest.iter().all(u8::is_ascii_hexdigit) =>
+            {
+                match half {
+                    b'8' | b'9' | b'a' | b'b' | b'A' | b'B' => Unit::HighSurrogate,
+                    b'c'..=b'f' | b'C'..=b'F' => Unit::LowSurrogate,
+                    _ => return None,
+                }
+            }
+            _ => return None,
+        };
+        let run_start = match before.iter().rposition(|&byte| byte != b'\\') {
             Some(last) => self.view.start + last as u64 + 1,
             None => self.backslashes_from,
         };
@@ -76,11 +102,13 @@ impl Escapes<'_> {
 /// A bit for each place that may start `\ud` or `\u000`. Some texts are escapes throughout.
 #[inline(always)]
 fn suspects(bytes: &[u8; BLOCK_LEN + 4]) -> u64 {
-    (0..BLOCK_LEN).step_by(16).fold(0, |places, start| {
+    let suspects = [0, 16, 32, 48].map(|start| {
         let at = |ahead: usize| u8x16::new(std::array::from_fn(|lane| bytes[start + ahead + lane]));
         let is = |lanes: u8x16, byte| lanes.simd_eq(u8x16::splat(byte));
-        let is_suspect = is(at(0), b'\\')
-            & (is(at(2) | u8x16::splat(0x20), b'd') | is(at(2) | at(3) | at(4), b'0'));
-        places | u64::from(is_suspect.to_bitmask()) << start
-    })
+        is(at(0), b'\\') & (is(at(2) | u8x16::splat(0x20), b'd') | is(at(2) | at(3) | at(4), b'0'))
+    });
+    if (suspects[0] | suspects[1] | suspects[2] | suspects[3]).to_bitmask() == 0 {
+        return 0;
+    }
+    suspects.iter().rfold(0, |later, lanes| later << 16 | u64::from(lanes.to_bitmask()))
 }

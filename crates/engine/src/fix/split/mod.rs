@@ -112,8 +112,8 @@ impl Split {
         refuse_other_than_records(text.fill_buf().map_err(Error::Read)?)?;
         let Self { profile, records, explain } = *self;
         let check = Check { wanted: Wanted::EachRecord, profile, records, ..Check::default() };
-        let (rules, mut events) = (Rules::of(&check), Vec::new());
-        let mut judge = Judge::new(&check, &rules, name, &mut events);
+        let (rules, mut findings) = (Rules::of(&check), Vec::new());
+        let mut judge = Judge::new(&check, &rules, name, &mut findings);
         judge.guesses = explain;
         let records = judge.tracked.records;
         let (mut sorter, mut quote) = (Sorter::new(records, outputs), OpenQuote::default());
@@ -128,11 +128,9 @@ impl Split {
             };
             let view = recent.view(true);
             judge.extent.advance(view, judge.judged, judge.tracked);
-            for event in judge.sink.drain(..) {
-                if let Event::Found(_, finding) = &event {
-                    sorter.reject(view, finding.record_start, &judge.extent)?;
-                }
-                if explain && sink.accept(event).is_break() {
+            for finding in judge.sink.drain(..) {
+                sorter.reject(view, finding.record_start, &judge.extent)?;
+                if explain && sink.accept(Event::Found(name.clone(), finding)).is_break() {
                     return Err(Error::Stopped);
                 }
             }
