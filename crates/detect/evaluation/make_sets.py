@@ -23,7 +23,7 @@ PARTS = ("tuning", "held-out")
 WESTERN = "de fr es pt it sv da fi ca is"
 CENTRAL = "pl cs sk hu hr sl"
 # Each encoding and the languages that are written in it.
-CONSIDERED = {
+COMMON = {
     "utf-8": "de fr pl tr vi ru kk el he ar th hi hy ka ja ko zh_CN",
     "utf-16le": "fr ru ja zh_CN",
     "utf-16be": "de el ko zh_TW",
@@ -66,7 +66,8 @@ CONSIDERED = {
     "macintosh": "de fr es pt it sv da fi ca",
     "x-mac-cyrillic": "ru uk bg",
 }
-OTHERS = {
+# Encodings that few texts are in, or that are not considered at all.
+RARE = {
     "cp037": "de fr",
     "cp720": "ar",
     "cp737": "el",
@@ -216,8 +217,8 @@ def main() -> None:
 
     for part in PARTS:
         folder = arguments.output / part
-        write(folder / "considered.tsv", cases(CONSIDERED, texts[part], arguments.seed))
-        write(folder / "others.tsv", cases(OTHERS, texts[part], arguments.seed))
+        write(folder / "common.tsv", cases(COMMON, texts[part], arguments.seed))
+        write(folder / "rare.tsv", cases(RARE, texts[part], arguments.seed))
         write(folder / "files.tsv", (("utf-8", "file", *page) for page in pages[part].items()))
 
 

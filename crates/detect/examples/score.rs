@@ -29,6 +29,9 @@ struct Arguments {
     /// Keep the cases of this stratum
     #[arg(long)]
     stratum: Option<String>,
+    /// Keep the cases in encodings that chardetng tries too
+    #[arg(long)]
+    shared: bool,
     /// List each answer that is wrong or flagged
     #[arg(long)]
     misses: bool,
@@ -39,6 +42,10 @@ struct Arguments {
 
 /// The lower edges of the bands of confidence.
 const BANDS: [f64; 7] = [0.0, 0.5, 0.7, 0.85, 0.97, 0.99, 0.9995];
+
+/// The starts of the names of the encodings that chardetng does not try.
+const NOT_SHARED: &str =
+    "utf-16 utf-32 ibm4 ibm85 macintosh x-mac iso-8859-3 iso-8859-10 iso-8859-15 iso-8859-16";
 
 /// Something to count. It is given as a percentage if its name says so.
 type Measure = (&'static str, fn(&Outcome) -> bool);
@@ -71,6 +78,7 @@ impl Outcome {
         };
         let (truth, among) = (label.parse::<Encoding>().ok(), &arguments.among);
         if !among.is_empty() && !truth.is_some_and(|truth| among.contains(&truth))
+            || arguments.shared && NOT_SHARED.split(' ').any(|start| label.starts_with(start))
             || arguments.stratum.as_ref().is_some_and(|wanted| wanted != stratum)
         {
             return Ok(None);

@@ -11,7 +11,7 @@ use crate::ranking::Evidence;
 use crate::reading::Reading;
 use crate::remainder::{NewBytes, Verifier};
 use crate::sample::Sample;
-use crate::{Declaration, Detection, Encoding, declarations};
+use crate::{Declaration, Detection, Encoding, damage, declarations};
 
 /// What the caller knows of the input when it stops.
 #[derive(Clone, Copy, PartialEq)]
@@ -243,8 +243,10 @@ impl Analysis {
             verifier.push(text);
             reading.damage_unless(verifier.finish(is_complete));
         }
-        let utf8_search = self.utf8_search(&readings).filter(|_| !is_valid_utf8);
-        damage_if_mixed(&mut readings, utf8_search);
+        if !is_valid_utf8 && damage::has_utf8_pair(&self.sample.bytes) {
+            let utf8_search = self.utf8_search(&readings);
+            damage_if_mixed(&mut readings, utf8_search);
+        }
         readings
     }
 

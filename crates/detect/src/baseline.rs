@@ -9,7 +9,7 @@ const NOISE: i32 = 28 * BIT;
 /// The prior cost of an encoding that is not considered. It is about the lead that a rewrite needs,
 /// so a text that reads no better than random letters is not rewritten.
 const UNLISTED: i32 = 18 * BIT;
-/// The prior cost of UTF-8 that only mentions characters. Up to twice this is taken off again, the
+/// The prior cost of UTF-8 that only mentions characters. Up to four times this is taken off again, the
 /// more the ASCII around them is like a page.
 const MENTIONS: i32 = 6 * BIT;
 /// ASCII that is longer than this is more than a record.
@@ -39,7 +39,7 @@ pub(crate) fn unlisted_cost(sample: &Sample) -> i32 {
 /// The input is ASCII prose or code in UTF-8 that mentions other characters, as "©" or "ñ", rather
 /// than spelling words with them. `head` is its start.
 pub(crate) fn mentions_cost(sample: &str, head: &[u8]) -> i32 {
-    let (mut cost, mut previous) = (MENTIONS - page_likeness(head).min(2 * MENTIONS), ' ');
+    let (mut cost, mut previous) = (MENTIONS - page_likeness(head), ' ');
     for character in sample.chars() {
         let is_familiar = matches!(character, '\0'..='ÿ' | 'Α'..='Ρ' | 'Σ'..='Ω' | 'α'..='ω');
         cost += match (is_familiar, previous.is_ascii()) {
@@ -61,5 +61,7 @@ fn page_likeness(head: &[u8]) -> i32 {
     let is_word = |byte: u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
     let is_gap = |w: &&[u8]| w[1] == b' ' && is_word(w[0]) && is_word(w[2]) && (w[0] & w[2]) < 0x80;
     let gaps = start.windows(3).filter(is_gap).count();
-    BIT * (2 * gaps + start.len().saturating_sub(RECORD_LEN) / 8) as i32
+    let of_start = BIT * (2 * gaps + start.len().saturating_sub(RECORD_LEN) / 8) as i32;
+    let of_length = BIT * ((head.len() - start.len()) / RECORD_LEN) as i32;
+    of_start.min(2 * MENTIONS) + of_length.min(2 * MENTIONS)
 }

@@ -2,10 +2,13 @@
 
 use crate::misfit::Misfit;
 use crate::model::BIT;
+use crate::ranking::rare_horizon;
 use crate::reading::Reading;
 use crate::sample::{NO_ACCIDENT, Sample};
-use crate::{Encoding, baseline};
+use crate::{Encoding, baseline, relatives};
 
+/// The confidence from which an answer is not ambiguous.
+pub(crate) const CLEAR: f64 = 0.97;
 /// The model takes characters as more independent than they are, so its odds are softened: a
 /// reading must cost this much more to be half as likely.
 const HALVING: f64 = 1.6 * BIT as f64;
@@ -48,7 +51,7 @@ impl Circumstances<'_> {
         // Beyond this nothing else counts, and it keeps the odds finite.
         let odds = |cost: i32| (f64::from(first.cost - cost) / HALVING).min(500.0).exp2();
         let mut answers = self.group(readings, odds);
-        let misfit = self.demote_misfits(&mut answers, odds(first.cost + MISFIT));
+        let mut misfit = self.demote_misfits(&mut answers, odds(first.cost + MISFIT));
         let best = &answers[0];
 
         let encoding = best.reading.encoding;
@@ -65,7 +68,17 @@ impl Circumstances<'_> {
         let may_be_unlisted = is_guess && !self.is_narrowed && !is_borne_out;
         let unlisted =
             if may_be_unlisted { odds(baseline::unlisted_cost(self.sample)) } else { 0.0 };
-        let unlisted = if misfit.is_some() { unlisted.max(best.confidence) } else { unlisted };
+        let mut unlisted = if misfit.is_some() { unlisted.max(best.confidence) } else { unlisted };
+        if may_be_unlisted
+            && encoding.is_single_byte()
+            && let Some((name, cost)) =
+                relatives::best(self.sample, &best.reading, first.cost + rare_horizon(self.sample))
+        {
+            unlisted += odds(cost);
+            if best.confidence < CLEAR * (best.confidence + odds(cost)) {
+                misfit = misfit.or(Some(Misfit::relative(name)));
+            }
+        }
 
         let read: f64 = answers.iter().map(|answer| answer.confidence).sum();
         let total = read + noise + unlisted;

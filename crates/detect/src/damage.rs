@@ -1,7 +1,5 @@
 //! The explanation that ill-formed input is UTF-8 all the same.
 
-use utf8scan::{errors, utf8_chunks};
-
 use crate::Encoding;
 use crate::model::{BIT, ascii_cost};
 use crate::priors::{self, Hypothesis};
@@ -22,10 +20,9 @@ const FEW_ERRORS: usize = 2;
 pub(crate) fn read(sample: &[u8], head: &[u8], has_bom: bool, limit: i32) -> Option<Reading> {
     let prior = if has_bom { DAMAGED - BOM_BONUS } else { DAMAGED };
     let hypothesis = Hypothesis { prior, ..priors::UTF_8 };
-    let has_pairs = sample.windows(2).any(|pair| matches!(pair, [0xC2..=0xF4, 0x80..=0xBF]));
-    let well_formed = if has_pairs { well_formed(sample) } else { 0 };
+    let well_formed = if has_utf8_pair(sample) { well_formed(sample) } else { 0 };
     let rubbish = Reading::of_utf8(&hypothesis, sample, None, limit).map(|reading| {
-        let excess = errors(sample).count().saturating_sub(well_formed.max(FEW_ERRORS));
+        let excess = errors(sample).saturating_sub(well_formed.max(FEW_ERRORS));
         Reading { cost: reading.cost + EXCESS_ERROR * excess as i32, ..reading }
     });
     // Without any well-formed character, this would only be Windows-1252 again.
@@ -39,9 +36,19 @@ pub(crate) fn read(sample: &[u8], head: &[u8], has_bom: bool, limit: i32) -> Opt
     [rubbish, pasted, known].into_iter().flatten().min_by_key(|reading| reading.cost)
 }
 
+/// Whether there is a lead byte of UTF-8 with a continuation byte after it.
+pub(crate) fn has_utf8_pair(bytes: &[u8]) -> bool {
+    bytes.windows(2).any(|pair| matches!(pair, [0xC2..=0xF4, 0x80..=0xBF]))
+}
+
+/// How many ill-formed sequences there are. They come too thick here for a kernel to pay.
+fn errors(bytes: &[u8]) -> usize {
+    bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count()
+}
+
 /// How many well-formed characters beyond ASCII there are.
 fn well_formed(bytes: &[u8]) -> usize {
-    utf8_chunks(bytes).flat_map(|chunk| chunk.valid().chars()).filter(|c| !c.is_ascii()).count()
+    bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|c| !c.is_ascii()).count()
 }
 
 /// What `sample` costs if all that is not ASCII in it is well-known damage. Some encoding reads
@@ -52,7 +59,7 @@ fn known_damage_cost(sample: &[u8], head: &[u8]) -> Option<i32> {
         [0x80] => (!has_price(head)).then_some(18),
         _ if run.is_well_known_damage() => Some(10),
         // Two such bytes are also a word, or a rare Han character.
-        [_, _] if run.is_cut_character() => Some(if run.is_in_word { 26 } else { 21 }),
+        [_, _] if run.is_cut_character() => Some(if run.is_in_word { 26 } else { 24 }),
         _ => run.is_cut_character().then_some(21),
     };
     let damage = BIT * runs(sample).map(bits).sum::<Option<i32>>()?;
@@ -62,8 +69,7 @@ fn known_damage_cost(sample: &[u8], head: &[u8]) -> Option<i32> {
 /// Whether more of the errors in `sample` could be letters than it has well-formed characters.
 pub(crate) fn is_mostly_letters(sample: &[u8]) -> bool {
     let words = runs(sample).filter(Run::may_be_letters);
-    words.map(|word| errors(skip_forbidden_forms(word.bytes)).count()).sum::<usize>()
-        > well_formed(sample)
+    words.map(|word| errors(skip_forbidden_forms(word.bytes))).sum::<usize>() > well_formed(sample)
 }
 
 /// Bytes beyond ASCII in a row, and whether they touch an ASCII letter.
@@ -97,8 +103,8 @@ impl Run<'_> {
 
     fn is_cut_character(&self) -> bool {
         // A lead byte by itself is as likely a letter.
-        self.bytes.len() > 1
-            && utf8scan::from_utf8(self.bytes).is_err_and(|cut| cut.error_len().is_none())
+        str::from_utf8(self.bytes)
+            .is_err_and(|cut| cut.error_len().is_none() && self.bytes.len() - cut.valid_up_to() > 1)
     }
 
     /// Most code pages have no letter at FF, and those that do are considered.
@@ -116,12 +122,9 @@ fn skip_forbidden_forms(mut bytes: &[u8]) -> &[u8] {
     | [0xE0, 0x80, 0x80..=0xBF, rest @ ..]
     | [0xED, 0xA0..=0xBF, 0x80..=0xBF, rest @ ..]
     | [0xF0, 0x80, 0x80..=0xBF, 0x80..=0xBF, rest @ ..]
-    | [0xF4..=0xF7, 0x80..=0xBF, 0x80..=0xBF, 0x80..=0xBF, rest @ ..] = bytes
+    | [0xF4, 0x90..=0xBF, 0x80..=0xBF, 0x80..=0xBF, rest @ ..]
+    | [0xF5..=0xF7, 0x80..=0xBF, 0x80..=0xBF, 0x80..=0xBF, rest @ ..] = bytes
     {
-        // Up to U+10FFFF, F4 is sound.
-        if matches!(bytes, [0xF4, ..0x90, ..]) {
-            break;
-        }
         bytes = rest;
     }
     bytes

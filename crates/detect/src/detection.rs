@@ -2,16 +2,20 @@
 
 use std::fmt;
 
-use crate::confidence::{Answer, Circumstances, Verdict};
+use crate::confidence::{Answer, CLEAR, Circumstances, Verdict};
+use crate::model::BIT;
 use crate::preview::preview;
 use crate::reading::Reading;
 use crate::sample::Sample;
-use crate::{Declaration, Encoding, Misfit, damage, declarations};
+use crate::{Declaration, Encoding, Misfit, baseline, damage, declarations};
 
-/// The confidence from which an answer is not ambiguous.
-const CLEAR: f64 = 0.97;
 /// The confidence from which it is sure, as it must be to rewrite a file on a guess.
 const SURE: f64 = 0.9995;
+/// A shorter text is rewritten on a guess only if it costs far less than random letters: by a fixed
+/// lead, and by more for each byte beyond ASCII. Real text gains about 3 bits a byte.
+const SHORT_LEN: usize = 512;
+const SHORT_LEAD: i32 = 22 * BIT;
+const SHORT_LEAD_PER_BYTE: i32 = 3 * BIT / 2;
 
 /// What was seen of an input, apart from its readings.
 #[derive(Clone)]
@@ -103,8 +107,8 @@ impl Detection {
     ///
     /// ```
     /// // Kazakh in KZ-1048, which has Russian's letters where Windows-1251 does.
-    /// let detection = utf8scan_detect::detect(b"\xD1\xE0\x9D\xF2\xE0\xF3 \xEF\xE0\xF0\xE0\xBA\xFB");
-    /// assert!(detection.misfit().is_some());
+    /// let detection = utf8scan_detect::detect(b"\xC0\xEB\xEC\xE0\xF2\xFB \x9D\xE0\xEB\xE0\xF1\xFB");
+    /// assert!(detection.misfit().is_some() && detection.is_ambiguous());
     /// ```
     pub fn misfit(&self) -> Option<Misfit> {
         self.best().and(self.verdict.misfit.clone())
@@ -112,7 +116,7 @@ impl Detection {
 
     /// Whether the answer is good enough to replace a file by its conversion, unseen.
     ///
-    /// It must be [sure](Self::is_sure). It is never safe to overrule well-formed UTF-8 or its byte
+    /// It must be [sure](Self::is_sure), and a few words are seldom enough. It is never safe to overrule well-formed UTF-8 or its byte
     /// order mark, or to guess at a text that has NULs in it.
     pub fn is_safe_to_rewrite(&self) -> bool {
         let Facts { bom, is_valid_utf8, head, .. } = &self.facts;
@@ -121,7 +125,9 @@ impl Detection {
             // No text in UTF-8 has that many NULs, so it does not matter if it is well-formed.
             _ if encoding.is_utf32() => self.is_sure(),
             _ if *is_valid_utf8 || *bom == Some(Encoding::UTF_8) => false,
-            _ if encoding.is_ascii_compatible() && head.contains(&0) => false,
+            _ if encoding.is_ascii_compatible() => {
+                self.is_sure() && !head.contains(&0) && !self.is_too_little()
+            }
             // The strings in a program read as UTF-16 with NULs between.
             _ if bom.is_none() && head.as_chunks().0.contains(&[0, 0]) => false,
             _ => self.is_sure(),
@@ -190,6 +196,17 @@ impl Detection {
     pub fn other_encoding(&self) -> Option<Encoding> {
         let mut encodings = self.verdict.answers.iter().map(|answer| answer.reading.encoding);
         encodings.find(|&encoding| self.verdict.other_text >= CLEAR && encoding != Encoding::UTF_8)
+    }
+
+    /// Whether the answer is a mere guess at a short text that reads none too well. Some encoding
+    /// always makes passable words of a few bytes.
+    fn is_too_little(&self) -> bool {
+        let Facts { declared, is_narrowed, head, sample, .. } = &self.facts;
+        let is_declared = declared.as_ref().and_then(Declaration::encoding) == self.encoding();
+        let lead = |best: &Answer| baseline::unlisted_cost(sample) - best.reading.cost;
+        let needed = SHORT_LEAD + SHORT_LEAD_PER_BYTE * sample.high_bytes() as i32;
+        let is_weak = sample.is_a_few_letters() || self.best().map(lead) < Some(needed);
+        head.len() < SHORT_LEN && !is_narrowed && !is_declared && is_weak
     }
 
     fn best(&self) -> Option<&Answer> {

@@ -1,58 +1,66 @@
-//! A rough cost of a sample in all the single-byte encodings at once, which says which of them are
-//! worth reading. It judges each byte by itself, in the language that suits it best.
+//! A rough cost of a sample in many code pages at once, which says which of them are worth reading.
+//! It judges each byte by itself, in the language that suits it best.
 
-use std::sync::LazyLock;
+use crate::model::{BIT, ascii_cost, least_cost};
+use crate::priors::Hypothesis;
 
-use crate::Encoding;
-use crate::model::{ascii_cost, least_cost};
-use crate::priors::{Hypothesis, USUAL};
-
-/// A place for each encoding, in whole vectors.
-const LANES: usize = Encoding::COUNT.next_multiple_of(16);
-
-/// The cost of each byte beyond ASCII: after a space or sign, after an ASCII letter, and after
-/// another such byte. It is nothing in an encoding that has no estimate.
-static COSTS: LazyLock<Vec<[[u8; LANES]; 3]>> = LazyLock::new(|| {
-    let mut costs = vec![[[0; LANES]; 3]; 0x80];
-    for &Hypothesis { encoding, languages, any_sign, .. } in USUAL {
-        let characters = encoding.single_byte_characters().into_iter().flat_map(|all| &all[0x80..]);
-        for (costs, &character) in costs.iter_mut().zip(characters) {
-            for (costs, previous) in costs.iter_mut().zip([' ', 'a', character]) {
-                costs[encoding.index()] = least_cost(previous, character, languages, any_sign);
-            }
-        }
-    }
-    costs
-});
-
-pub(crate) struct Estimates {
-    ascii: i32,
-    lanes: [u16; LANES],
+/// Estimates for `N` code pages, which should fill whole vectors.
+pub(crate) struct Estimator<const N: usize> {
+    /// The cost of each byte beyond ASCII: after a space or sign, after an ASCII letter, and after
+    /// another such byte. It is nothing in a place that has no code page.
+    costs: Vec<[[u8; N]; 3]>,
 }
 
-impl Estimates {
-    pub(crate) fn new(sample: &[u8]) -> Self {
-        let (costs, mut ascii, mut lanes) = (&*COSTS, 0, [0u16; LANES]);
+impl<const N: usize> Estimator<N> {
+    /// Takes each code page's place, hypothesis and characters.
+    pub(crate) fn new<'a>(
+        pages: impl Iterator<Item = (usize, &'a Hypothesis, &'a [char; 256])>,
+    ) -> Self {
+        let mut costs = vec![[[0; N]; 3]; 0x80];
+        for (place, &Hypothesis { languages, any_sign, .. }, characters) in pages {
+            for (costs, &character) in costs.iter_mut().zip(&characters[0x80..]) {
+                for (costs, previous) in costs.iter_mut().zip([' ', 'a', character]) {
+                    costs[place] = least_cost(previous, character, languages, any_sign);
+                }
+            }
+        }
+        Self { costs }
+    }
+
+    pub(crate) fn estimate(&self, sample: &[u8]) -> Estimates<N> {
+        let mut estimates = Estimates { ascii: 0, sums: [0; N], error: 0 };
         let mut recent = [b' '; 2];
         for &byte in sample {
             if byte.is_ascii() {
-                ascii += ascii_cost(byte);
+                estimates.ascii += ascii_cost(byte);
             } else if recent != [byte; 2] {
                 let previous = recent[1];
                 let after =
                     if previous.is_ascii() { previous.is_ascii_alphabetic().into() } else { 2 };
-                for (sum, &cost) in lanes.iter_mut().zip(&costs[usize::from(byte - 0x80)][after]) {
+                let costs = &self.costs[usize::from(byte - 0x80)][after];
+                for (sum, &cost) in estimates.sums.iter_mut().zip(costs) {
                     *sum = sum.saturating_add(cost.into());
                 }
+                // Among ASCII letters, a page with many languages gains by mixing them.
+                estimates.error += if previous.is_ascii() { BIT } else { 0 };
             }
             recent = [recent[1], byte];
         }
-        Self { ascii, lanes }
+        estimates
     }
+}
 
-    /// About the least that a reading can cost, if it is in a single-byte encoding.
-    pub(crate) fn of(&self, hypothesis: &Hypothesis) -> Option<i32> {
-        let cost = self.lanes[hypothesis.encoding.index()];
-        (cost > 0).then(|| hypothesis.prior + self.ascii + i32::from(cost))
+pub(crate) struct Estimates<const N: usize> {
+    ascii: i32,
+    sums: [u16; N],
+    /// How far two estimates may be further apart than the costs are.
+    pub(crate) error: i32,
+}
+
+impl<const N: usize> Estimates<N> {
+    /// About the least that the text costs in the code page at `place`, if there is one.
+    pub(crate) fn of(&self, place: usize) -> Option<i32> {
+        let sum = self.sums[place];
+        (sum > 0).then(|| self.ascii + i32::from(sum))
     }
 }

@@ -15,8 +15,6 @@
 //! decoded text is as language, and any XML or HTML declaration. [`detect_among`] narrows the field
 //! to what the caller knows, and [`Detector`] takes the input in pieces.
 
-#![forbid(unsafe_code)]
-
 mod agreement;
 mod analysis;
 mod baseline;
@@ -37,6 +35,7 @@ mod preview;
 mod priors;
 mod ranking;
 mod reading;
+mod relatives;
 mod remainder;
 mod sample;
 mod utf16;

@@ -32,7 +32,7 @@ const BORROWED: &str = "äéöü";
 const CYRILLIC: &[&str] = &[
     "абвгдеёжзийклмнопрстуфхцчшщъыьэюя", // Russian and Bulgarian
     "абвгґдеєжзиіїйклмнопрстуфхцчшщьюя", // Ukrainian
-    "абвгдеёжзійклмнопрстуўфхцчшыьэюя",  // Belarusian
+    "абвгґдеёжзійклмнопрстуўфхцчшыьэюя", // Belarusian
     "абвгдђежзијклљмнњопрстћуфхцчџш",    // Serbian
     "абвгдѓежзѕијклљмнњопрстќуфхцчџш",   // Macedonian
 ];
@@ -67,9 +67,16 @@ enum Cause {
     /// The letters that the nearest alphabet lacks.
     ForeignLetters(String),
     Gibberish,
+    /// The name of a code page that is not considered.
+    Relative(&'static str),
 }
 
 impl Misfit {
+    /// The text reads about as well in the code page of this `name`.
+    pub(crate) fn relative(name: &'static str) -> Self {
+        Self(Cause::Relative(name))
+    }
+
     /// Looks for one in `sample`, as read in a legacy `encoding`.
     pub(crate) fn find(encoding: Encoding, sample: &[u8]) -> Option<Self> {
         let cause = if let Some(characters) = encoding.single_byte_characters() {
@@ -99,6 +106,7 @@ impl fmt::Display for Misfit {
             Cause::ForeignLetters(letters) => {
                 write!(formatter, "no language has {letters} beside its other letters")
             }
+            Cause::Relative(name) => write!(formatter, "it reads about as well in {name}"),
             Cause::Gibberish => formatter.write_str("its letters make no words"),
         }
     }

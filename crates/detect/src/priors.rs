@@ -22,7 +22,7 @@ const DECLARED_BONUS: i32 = 5 * BIT;
 const NAMED_PRIOR: i32 = 8 * BIT;
 
 /// These languages and no others, each at so many bits.
-const fn only(languages: &[(Language, i16)]) -> Languages {
+pub(crate) const fn only(languages: &[(Language, i16)]) -> Languages {
     Languages::new(languages, 1000)
 }
 
@@ -41,7 +41,7 @@ static TRADITIONAL: Languages =
     only(&[(TraditionalChinese, 0), (ChineseLoans, 3), (ChineseNames, 3), (Any, 9)]);
 static JAPANESE: Languages = only(&[(Japanese, 0), (JapaneseNames, 3), (Any, 9)]);
 static KOREAN: Languages = only(&[(Korean, 0), (Any, 9)]);
-static WESTERN: Languages = only(&[
+pub(crate) static WESTERN: Languages = only(&[
     (Western, 1),
     (French, 2),
     (German, 2),
@@ -69,7 +69,7 @@ static CENTRAL: Languages = only(&[
 /// ISO-8859-16 is made to win where it differs from the older encodings only in having Romanian's
 /// ș and ț for their stand-ins ş and ţ: that spelling is the right one, whichever the file meant.
 static ROMANIAN: Languages =
-    only(&[(Romanian, 0), (Polish, 4), (CroatianSlovene, 4), (Hungarian, 5), (Any, 9)]);
+    only(&[(Romanian, 0), (Polish, 4), (CroatianSlovene, 4), (Hungarian, 16), (Any, 16)]);
 static BALTIC: Languages = only(&[
     (Lithuanian, 1),
     (Latvian, 1),
@@ -101,7 +101,7 @@ static ARABIC: Languages = only(&[(ArabicPersian, 0), (Any, 9)]);
 static THAI: Languages = only(&[(Thai, 0), (Any, 9)]);
 
 const fn single_byte(name: &str, bits: i32, languages: &'static Languages) -> Hypothesis {
-    Hypothesis { encoding: Encoding::named(name), prior: bits * BIT, languages, any_sign: 8 * BIT }
+    Hypothesis::single_byte(Encoding::named(name), bits * BIT, languages)
 }
 
 const fn multi_byte(name: &str, bits: i32, languages: &'static Languages) -> Hypothesis {
@@ -122,8 +122,8 @@ pub(crate) static USUAL: &[Hypothesis] = &[
     multi_byte("big5", 8, &TRADITIONAL),
     multi_byte("euc-kr", 7, &KOREAN),
     multi_byte("euc-jp", 7, &JAPANESE),
-    unicode("utf-16le", 7),
-    unicode("utf-16be", 8),
+    unicode("utf-16le", 6),
+    unicode("utf-16be", 7),
     single_byte("windows-1252", 6, &WESTERN),
     single_byte("windows-1251", 5, &CYRILLIC),
     single_byte("windows-1250", 11, &CENTRAL),
@@ -153,6 +153,7 @@ pub(crate) static USUAL: &[Hypothesis] = &[
     single_byte("iso-8859-4", 18, &BALTIC),
     single_byte("iso-8859-10", 18, &NORDIC),
     single_byte("x-mac-cyrillic", 18, &CYRILLIC),
+    single_byte("ibm858", 18, &WESTERN),
     single_byte("ibm855", 19, &CYRILLIC),
     single_byte("ibm865", 19, &SCANDINAVIAN),
     single_byte("ibm860", 20, &PORTUGUESE),
@@ -169,11 +170,24 @@ pub(crate) static USUAL: &[Hypothesis] = &[
 ];
 
 impl Hypothesis {
+    pub(crate) const fn single_byte(
+        encoding: Encoding,
+        prior: i32,
+        languages: &'static Languages,
+    ) -> Self {
+        Self { encoding, prior, languages, any_sign: 8 * BIT }
+    }
+
+    /// Whether it is an uncommon encoding, which neither the caller nor the document has named.
+    pub(crate) fn is_rare(&self) -> bool {
+        self.prior > NAMED_PRIOR
+    }
+
     fn named(encoding: Encoding) -> Self {
         let like = if encoding == Encoding::GB18030 { Encoding::GBK } else { encoding };
         match USUAL.iter().find(|usual| usual.encoding == like) {
             Some(usual) => Self { encoding, prior: usual.prior.min(NAMED_PRIOR), ..*usual },
-            None => Self { encoding, prior: NAMED_PRIOR, languages: &UNICODE, any_sign: 8 * BIT },
+            None => Self::single_byte(encoding, NAMED_PRIOR, &UNICODE),
         }
     }
 }
@@ -201,6 +215,10 @@ pub(crate) fn hypotheses(
             Some(place) => all.to_mut()[place] = favoured,
             None if among.is_empty() => all.to_mut().push(favoured),
             None => {}
+        }
+        // No text can show which spelling of Romanian is meant, so the declaration decides.
+        if std::ptr::eq(favoured.languages, &CENTRAL) {
+            all.to_mut().retain(|other| !std::ptr::eq(other.languages, &ROMANIAN));
         }
     }
     all

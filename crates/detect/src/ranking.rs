@@ -1,19 +1,32 @@
 //! Decides which readings of an input are worth scoring, and on which of its bytes.
 
-use crate::estimate::Estimates;
-use crate::model::{BIT, ascii_cost};
+use std::sync::LazyLock;
+
+use crate::estimate::Estimator;
+use crate::model::ascii_cost;
 use crate::priors::{self, Hypothesis};
-use crate::reading::{NO_LIMIT, Reading, is_ascii_text};
+use crate::reading::{HOPELESS, NO_LIMIT, Reading, is_ascii_text};
 use crate::sample::{NO_ACCIDENT, Sample};
 use crate::{Encoding, baseline, damage};
 
-/// A reading that costs this much more than the best has no chance, and is dropped.
-const HOPELESS: i32 = 22 * BIT;
 /// The sample means nothing in UTF-16, UTF-32 or ISO-2022-JP. They are judged on this much of the
 /// start instead.
 const WIDE_LEN: usize = 1024;
 /// A sample with fewer different bytes may be a ruled line, and says little of what follows.
 const VARIED: usize = 24;
+
+static ESTIMATOR: LazyLock<Estimator<{ Encoding::COUNT.next_multiple_of(16) }>> =
+    LazyLock::new(|| {
+        Estimator::new(priors::USUAL.iter().filter_map(|usual| {
+            Some((usual.encoding.index(), usual, usual.encoding.single_byte_characters()?))
+        }))
+    });
+
+/// How far behind the best reading a rare code page is still read. A record with a few letters
+/// reads passably in dozens, and those that are far behind would only take time.
+pub(crate) fn rare_horizon(sample: &Sample) -> i32 {
+    if sample.is_a_few_letters() { HOPELESS / 3 } else { HOPELESS }
+}
 
 /// What is known of an input.
 pub(crate) struct Evidence<'a> {
@@ -93,17 +106,21 @@ impl Evidence<'_> {
         let mut limit = readings.first().map_or(NO_LIMIT, |utf8| utf8.cost + HOPELESS);
         // The best reading's estimate may be above its cost, and then so are its relatives'.
         let mut estimate_limit = limit;
-        let estimates = Estimates::new(&self.sample.bytes);
-        let estimated = hypotheses.iter().filter_map(|other| Some((estimates.of(other)?, other)));
+        let rare_handicap = HOPELESS - rare_horizon(self.sample);
+        let estimates = ESTIMATOR.estimate(&self.sample.bytes);
+        let estimate =
+            |other: &Hypothesis| Some(other.prior + estimates.of(other.encoding.index())?);
+        let estimated = hypotheses.iter().filter_map(|other| Some((estimate(other)?, other)));
         let first = estimated.min_by_key(|&(estimate, _)| estimate).map(|(_, first)| first);
         let is_left = |other: &&Hypothesis| {
             other.encoding != Encoding::UTF_8 && first.is_none_or(|f| f.encoding != other.encoding)
         };
         let may_be_wide = self.may_be_wide();
         for hypothesis in first.into_iter().chain(hypotheses.iter().filter(is_left)) {
-            let estimate = estimates.of(hypothesis).unwrap_or(i32::MIN);
+            let estimate = estimate(hypothesis).unwrap_or(i32::MIN);
+            let handicap = if hypothesis.is_rare() { rare_handicap } else { 0 };
             let reading = match hypothesis.encoding {
-                _ if estimate > estimate_limit => None,
+                _ if estimate + handicap > estimate_limit + estimates.error => None,
                 Encoding::ISO_2022_JP => self.read_iso_2022(hypothesis),
                 wide if wide.is_utf16() || wide.is_utf32() => {
                     may_be_wide.then(|| self.read_wide(hypothesis, limit)).flatten()
@@ -140,7 +157,10 @@ impl Evidence<'_> {
     /// Costs what the escapes change: up to the first, ISO-2022-JP is ASCII.
     fn read_iso_2022(&self, hypothesis: &Hypothesis) -> Option<Reading> {
         let escaped = &self.head[self.first_escape()?..];
-        let bytes = &escaped[..escaped.len().min(WIDE_LEN)];
+        let mut bytes = &escaped[..escaped.len().min(WIDE_LEN)];
+        if let [start @ .., 0x1B] | [start @ .., 0x1B, _] = bytes {
+            bytes = start;
+        }
         let reading = Reading::of_bytes(hypothesis, bytes, false, NO_LIMIT)?;
         let as_ascii: i32 = bytes.iter().map(|&byte| ascii_cost(byte)).sum();
         Some(Reading { cost: reading.cost - as_ascii, ..reading })

@@ -1,12 +1,14 @@
 //! Reads bytes in one encoding, and costs the text that results.
 
-use encoding_rs::CoderResult;
+use encoding_rs::{Decoder, DecoderResult};
 
 use crate::Encoding;
-use crate::model::{BIT, Scorer, ascii_cost};
+use crate::model::{BIT, EAST_ASIAN, LANGUAGES, Scorer, ascii_cost};
 use crate::priors::Hypothesis;
 use crate::sample::mix;
 
+/// A reading that costs this much more than the best has no chance, and is dropped.
+pub(crate) const HOPELESS: i32 = 22 * BIT;
 /// A limit that no reading reaches.
 pub(crate) const NO_LIMIT: i32 = 1 << 28;
 /// What it costs an encoding other than UTF-8 to have ill-formed bytes at all.
@@ -41,8 +43,8 @@ impl Reading {
         fallback: Option<&[char; 256]>,
         limit: i32,
     ) -> Option<Self> {
-        let mut tally = Tally::new(hypothesis, limit);
-        for chunk in utf8scan::utf8_chunks(bytes) {
+        let mut tally: Tally = Tally::new(hypothesis, limit);
+        for chunk in bytes.utf8_chunks() {
             chunk.valid().chars().try_for_each(|character| tally.push(character))?;
             for &byte in chunk.invalid().iter().take(if fallback.is_some() { 3 } else { 1 }) {
                 tally.is_damaged = true;
@@ -61,31 +63,42 @@ impl Reading {
         is_complete: bool,
         limit: i32,
     ) -> Option<Self> {
-        let (encoding, mut tally) = (hypothesis.encoding, Tally::new(hypothesis, limit));
+        let encoding = hypothesis.encoding;
         if let Some(characters) = encoding.single_byte_characters() {
-            for &byte in bytes {
-                tally.push_decoded(characters[usize::from(byte)])?;
-            }
-        } else if let Some(whatwg) = encoding.whatwg().filter(|_| encoding != Encoding::ISO_2022_JP)
-        {
-            // Most readings are given up early, so little is decoded at a time, and on the stack.
-            let mut decoder = whatwg.new_decoder_without_bom_handling();
-            let (mut units, mut rest) = ([0; 16], Some(bytes));
-            while let Some(bytes) = rest {
-                let (result, read, len, _) =
-                    decoder.decode_to_utf16(bytes, &mut units, is_complete);
-                for character in char::decode_utf16(units[..len].iter().copied()).flatten() {
-                    tally.push_decoded(character)?;
-                }
-                rest = (result == CoderResult::OutputFull).then(|| &bytes[read..]);
-            }
-        } else {
-            let text = encoding.decode_lossy(bytes);
-            let uncut = text.strip_suffix(char::REPLACEMENT_CHARACTER).filter(|_| !is_complete);
-            uncut
-                .unwrap_or(&text)
-                .chars()
-                .try_for_each(|character| tally.push_decoded(character))?;
+            return Self::of_code_page(hypothesis, characters, bytes, limit);
+        }
+        if encoding.is_utf16() {
+            return Tally::<LANGUAGES>::new(hypothesis, limit).read_utf16(bytes, is_complete);
+        }
+        if let Some(whatwg) = encoding.whatwg().filter(|_| encoding.is_ascii_compatible()) {
+            let decoder = whatwg.new_decoder_without_bom_handling();
+            return Tally::<EAST_ASIAN>::new(hypothesis, limit).read_multi_byte(
+                decoder,
+                bytes,
+                is_complete,
+            );
+        }
+        let mut tally: Tally = Tally::new(hypothesis, limit);
+        let text = encoding.decode_lossy(bytes);
+        let uncut = text.strip_suffix(char::REPLACEMENT_CHARACTER).filter(|_| !is_complete);
+        uncut
+            .unwrap_or(&text)
+            .chars()
+            .try_for_each(|character| tally.push_decoded(character, 0))?;
+        Some(tally.finish())
+    }
+
+    /// The same for bytes that each stand for one of `characters`.
+    pub(crate) fn of_code_page(
+        hypothesis: &Hypothesis,
+        characters: &[char; 256],
+        bytes: &[u8],
+        limit: i32,
+    ) -> Option<Self> {
+        let mut tally: Tally = Tally::new(hypothesis, limit);
+        tally.keep_pace(bytes);
+        for &byte in bytes {
+            tally.push_decoded(characters[usize::from(byte)], 1)?;
         }
         Some(tally.finish())
     }
@@ -105,19 +118,21 @@ pub(crate) fn is_ascii_text(&byte: &u8) -> bool {
 }
 
 /// The cost of a reading in progress.
-struct Tally {
+struct Tally<const N: usize = LANGUAGES> {
     encoding: Encoding,
-    scorer: Scorer,
+    scorer: Scorer<N>,
     /// What the scorer does not count: the prior, flaws and ruled lines.
     extra: i32,
     limit: i32,
+    /// What each byte adds to the limit.
+    pace: i32,
     is_damaged: bool,
     text: u64,
     /// The last two characters.
     recent: [char; 2],
 }
 
-impl Tally {
+impl<const N: usize> Tally<N> {
     #[inline(always)]
     fn new(hypothesis: &Hypothesis, limit: i32) -> Self {
         let Hypothesis { encoding, prior, languages, any_sign } = *hypothesis;
@@ -127,20 +142,79 @@ impl Tally {
             scorer,
             extra: prior,
             limit,
+            pace: 0,
             is_damaged: false,
             text: 0,
             recent: ['\0'; 2],
         }
     }
 
+    /// Most readings are given up early, so little is decoded at a time, and on the stack.
     #[inline(always)]
-    fn push_decoded(&mut self, character: char) -> Option<()> {
+    fn read_multi_byte(
+        mut self,
+        mut decoder: Decoder,
+        mut bytes: &[u8],
+        is_complete: bool,
+    ) -> Option<Reading> {
+        self.keep_pace(bytes);
+        let mut units = [0; 12];
+        loop {
+            let (result, read, len) =
+                decoder.decode_to_utf16_without_replacement(bytes, &mut units, is_complete);
+            for character in char::decode_utf16(units[..len].iter().copied()).flatten() {
+                self.push_decoded(character, if character.is_ascii() { 1 } else { 2 })?;
+            }
+            match result {
+                DecoderResult::InputEmpty => return Some(self.finish()),
+                DecoderResult::OutputFull => {}
+                DecoderResult::Malformed(len, _) => {
+                    self.push_decoded(char::REPLACEMENT_CHARACTER, len.into())?
+                }
+            }
+            bytes = &bytes[read..];
+        }
+    }
+
+    #[inline(always)]
+    fn read_utf16(mut self, bytes: &[u8], is_complete: bool) -> Option<Reading> {
+        self.keep_pace(bytes);
+        let (units, odd) = bytes.as_chunks();
+        let is_big = self.encoding == Encoding::UTF_16BE;
+        let unit = |&unit| if is_big { u16::from_be_bytes(unit) } else { u16::from_le_bytes(unit) };
+        let mut characters = char::decode_utf16(units.iter().map(unit)).peekable();
+        while let Some(character) = characters.next() {
+            if character.is_ok() || is_complete || characters.peek().is_some() {
+                self.push_decoded(character.unwrap_or(char::REPLACEMENT_CHARACTER), 2)?;
+            }
+        }
+        if is_complete && !odd.is_empty() {
+            self.push_decoded(char::REPLACEMENT_CHARACTER, 1)?;
+        }
+        Some(self.finish())
+    }
+
+    /// Holds back a part of the limit, which is given out as `bytes` are read. Wrong readings are
+    /// then given up early, and no right one has an end that costs so much less than the best's.
+    #[inline(always)]
+    fn keep_pace(&mut self, bytes: &[u8]) {
+        if (HOPELESS..NO_LIMIT / 2).contains(&self.limit) && !bytes.is_empty() {
+            self.pace = (self.limit - HOPELESS) * 2 / (3 * bytes.len() as i32);
+            self.limit -= self.pace * bytes.len() as i32;
+        }
+    }
+
+    /// Adds a character that took `len` bytes.
+    #[inline(always)]
+    fn push_decoded(&mut self, character: char, len: i32) -> Option<()> {
+        self.limit += self.pace * len;
+        // Bad bytes must not come cheaper in fours.
+        let flaw = || if self.encoding.is_utf32() { 4 * FLAW } else { FLAW };
         if character == char::REPLACEMENT_CHARACTER {
-            self.extra += FLAW + if self.is_damaged { 0 } else { DAMAGE };
+            self.extra += flaw() + if self.is_damaged { 0 } else { DAMAGE };
             self.is_damaged = true;
         } else if character.is_ascii() && !is_ascii_text(&(character as u8)) {
-            // A row of NULs must not come cheaper in fours.
-            self.extra += if self.encoding.is_utf32() { 4 * FLAW } else { FLAW };
+            self.extra += flaw();
         }
         self.push(character)
     }
@@ -169,8 +243,8 @@ impl Tally {
 /// A line of single bytes, ASCII's too, must not come cheaper if it is misread in pairs.
 #[cold]
 fn ruling_cost(encoding: Encoding, character: char) -> i32 {
-    if encoding.is_utf16() {
-        let ascii = (character as u16).to_le_bytes().into_iter().filter(is_ascii_text);
+    if encoding.is_utf16() || encoding.is_utf32() {
+        let ascii = u32::from(character).to_le_bytes().into_iter().filter(is_ascii_text);
         ascii.map(ascii_cost).sum::<i32>().max(9 * RULING)
     } else if encoding.is_single_byte() || encoding == Encoding::UTF_8 {
         RULING

@@ -121,6 +121,11 @@ impl Sample {
         self.bytes.len() + self.omitted_len
     }
 
+    /// Whether the input is no more than a record with a word or two beyond ASCII.
+    pub(crate) fn is_a_few_letters(&self) -> bool {
+        self.covered() < 72 && self.high_bytes() < 10
+    }
+
     /// How many of its bytes are not ASCII.
     pub(crate) fn high_bytes(&self) -> usize {
         self.bytes.iter().filter(|byte| !byte.is_ascii()).count()

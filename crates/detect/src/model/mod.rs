@@ -8,10 +8,10 @@ mod layout;
 
 use std::hint::select_unpredictable;
 
-pub(crate) use layout::{BIT, Language, ascii_cost};
+pub(crate) use layout::{BIT, LANGUAGES, Language, ascii_cost};
 use layout::{
-    BLOCKS, BUCKET, BUCKETS, CLASSES, Class, LANGUAGES, PAGE, RARE_PAIR_BONUS, ROW, SLOTS,
-    locate_pair, locate_rare_pair,
+    BLOCKS, BUCKET, BUCKETS, CLASSES, Class, PAGE, RARE_PAIR_BONUS, ROW, SLOTS, locate_pair,
+    locate_rare_pair,
 };
 
 static PAGES: &[[u8; 2]] = include_bytes!("../../model/pages.bin").as_chunks().0;
@@ -31,6 +31,9 @@ const FIRST_SIGN: i16 = 5 * BIT as i16;
 
 /// A quotation that was opened gets closed.
 const CLOSING_QUOTE_BONUS: i32 = 7 * BIT;
+
+/// How many languages come before the first that no multi-byte legacy encoding is used for.
+pub(crate) const EAST_ASIAN: usize = Language::Western as usize;
 
 /// One cost for each language.
 #[derive(Clone, Copy, Debug)]
@@ -157,10 +160,10 @@ impl LetterCosts {
     }
 }
 
-/// The running cost of a text.
-pub(crate) struct Scorer {
+/// The running cost of a text, in the first `N` languages.
+pub(crate) struct Scorer<const N: usize = LANGUAGES> {
     /// What each language has cost beyond `least`, which keeps it within 16 bits.
-    languages: Languages,
+    sums: [i16; N],
     least: i32,
     previous: char,
     /// The entry of `previous`, if it had to be looked up.
@@ -173,7 +176,7 @@ pub(crate) struct Scorer {
     is_after_sign: bool,
 }
 
-impl Scorer {
+impl<const N: usize> Scorer<N> {
     /// Starts a text, with what each language costs before any of it is seen.
     ///
     /// Signs outside a word may be ornament, of which language says nothing. Each after the first
@@ -181,7 +184,7 @@ impl Scorer {
     #[inline(always)]
     pub(crate) fn new(languages: &Languages, ornament: i32) -> Self {
         Self {
-            languages: *languages,
+            sums: std::array::from_fn(|language| languages.0[language]),
             least: 0,
             previous: '\n',
             previous_entry: None,
@@ -214,7 +217,7 @@ impl Scorer {
         let most = select_unpredictable(next.is_sign(), most, i16::MAX);
         self.is_after_sign = next.is_sign() | self.is_after_sign & (character == ' ');
         let steps = TRANSITIONS[previous.class() * CLASSES + next.class()].iter().zip(next.row);
-        for (sum, (&class, &within)) in self.languages.0.iter_mut().zip(steps) {
+        for (sum, (&class, &within)) in self.sums.iter_mut().zip(steps) {
             *sum = sum.saturating_add(most.min(i16::from(class) + i16::from(within)));
         }
         self.least += next.correction_after(previous);
@@ -229,8 +232,8 @@ impl Scorer {
 
     #[inline(always)]
     fn cost(&mut self) -> i32 {
-        let least = self.languages.0.iter().fold(i16::MAX, |least, &sum| least.min(sum));
-        self.languages.0.iter_mut().for_each(|sum| *sum -= least);
+        let least = self.sums.iter().fold(i16::MAX, |least, &sum| least.min(sum));
+        self.sums.iter_mut().for_each(|sum| *sum -= least);
         self.least += i32::from(least);
         self.least
     }
@@ -243,7 +246,7 @@ impl Scorer {
 
     /// Lets the text go on in any of `languages`, for `price` on top of what that costs at a start.
     pub(crate) fn allow_switch(&mut self, languages: &Languages, price: i32) {
-        for (sum, &start) in self.languages.0.iter_mut().zip(&languages.0) {
+        for (sum, &start) in self.sums.iter_mut().zip(&languages.0) {
             *sum = (*sum).min(start.saturating_add(price as i16));
         }
     }

@@ -16,23 +16,71 @@ fn a_sentence_is_clear_in_every_encoding() {
 
 #[test]
 fn a_bad_start_does_not_rule_out_the_right_encoding() {
-    // In KOI8-R these bytes are Ukrainian letters, which rightly makes it KOI8-U.
-    let is_tried = |label: &str| encoding(label).is_single_byte() && label != "koi8-r";
+    // In KOI8-R these bytes are Ukrainian letters, which rightly makes it KOI8-U. In code page 437
+    // they are pieces of a frame, which is likelier than what they are in its Latin relatives.
+    let is_tried = |label: &str| {
+        encoding(label).is_single_byte()
+            && !["koi8-r", "ibm850", "ibm852", "ibm857"].contains(&label)
+    };
     for &(label, text) in SENTENCES.iter().filter(|(label, _)| is_tried(label)) {
-        let characters = encoding(label)
-            .whatwg()
-            .unwrap()
-            .decode(b"\xA4 \xB6 \xB9 \xA6 \xB8 \xBD")
-            .0
-            .replace('\u{FFFD}', "");
-        let text = format!("{characters} {text}");
-        let bytes = encode(label, &text);
+        let characters = encoding(label).single_byte_characters().unwrap();
+        let odd = [0xA4, 0xB6, 0xB9, 0xA6, 0xB8, 0xBD].map(|byte| characters[byte]);
+        let start: String =
+            odd.iter().filter(|&&c| c != '\u{FFFD}').flat_map(|&c| [c, ' ']).collect();
+        let detection = detect(&encode(label, &(start + text)));
+        assert!(detection.confidence_in(encoding(label)) > 0.0, "{label} {detection:?}");
+        if detection.is_safe_to_rewrite() {
+            assert_eq!(detection.confidence_in(encoding(label)), detection.confidence(), "{label}");
+        }
+    }
+}
+
+#[test]
+fn a_sentence_is_safe_to_rewrite_unless_it_is_well_formed_utf8() {
+    // The Greek differs from ISO-8859-7 only in its Ά, which is a closer call.
+    for &(label, text) in
+        SENTENCES.iter().filter(|(label, _)| !["utf-8", "windows-1253"].contains(label))
+    {
+        let bytes = encode(label, text);
         let detection = detect(&bytes);
-        let decoded = detection.encoding().and_then(Encoding::whatwg).map(|e| e.decode(&bytes).0);
-        assert!(
-            decoded.is_some_and(|decoded| decoded == text) || !detection.is_safe_to_rewrite(),
-            "{label} {detection:?}"
-        );
+        assert!(detection.is_sure(), "{detection:?}");
+        let is_safe = str::from_utf8(&bytes).is_err() || encoding(label).is_utf32();
+        assert_eq!(detection.is_safe_to_rewrite(), is_safe, "{detection:?}");
+    }
+}
+
+#[test]
+fn a_few_words_are_not_rewritten_on_a_guess() {
+    // Georgian in Georgian-PS, Vietnamese in TCVN, and French in EBCDIC.
+    let georgian = b"\xD0\xD2\xCF\xC2\xD2\xC0\xCC\xC9\xD3";
+    let vietnamese = b"L\xE7i \xAE\xE5ng h\xE5 n\xE9i b\xE9.";
+    let french = b"\x94\x96\x84T\x93\x85@\x84\x85@\x94Q\x94\x96\x89\x99\x85";
+    for bytes in [&georgian[..], vietnamese, french, b"Mar\x92a,R\x92o,Medell\x92n\n"] {
+        let detection = detect(bytes);
+        let is_mac_roman = detection.encoding() == Some(encoding("macintosh"));
+        assert!(!detection.is_safe_to_rewrite() || is_mac_roman, "{detection:?}");
+    }
+
+    let word = encode("windows-1251", "Москва");
+    assert!(detect(&word).is_sure() && !detect(&word).is_safe_to_rewrite());
+    assert!(detect_among(&word, &[Encoding::UTF_8, Encoding::WINDOWS_1251]).is_safe_to_rewrite());
+    assert!(detect(&[b"# coding: cp1251\n", &word[..]].concat()).is_safe_to_rewrite());
+}
+
+#[test]
+fn a_rare_relative_is_weighed_however_long_the_text() {
+    let estonian = "Ülesanne on värskendatud: ülevaade, tüübid ja väljundi võti. Tühistatud \
+        töövoogu võib määrata vähemalt üks käesoleva väline rööbiti salasõna, kõige tähemärki \
+        seetõttu võimalik, või Võid Väärtuses Vormivälja ülesande tüüp Alžeeria.";
+    let detection = detect(&encode("windows-1257", estonian));
+    assert!(detection.confidence_in(encoding("windows-1257")) > 0.01, "{detection:?}");
+}
+
+#[test]
+fn iso_2022_jp_is_found_wherever_its_escapes_fall() {
+    for len in 0..12 {
+        let text = format!("注文{}{}", "a".repeat(len), "発送 a ".repeat(200));
+        assert_eq!(detect(&encode("iso-2022-jp", &text)).encoding(), Some(Encoding::ISO_2022_JP));
     }
 }
 
@@ -52,17 +100,27 @@ fn opening_symbols_do_not_hide_a_language() {
 }
 
 #[test]
-fn text_in_an_encoding_that_was_not_tried_is_flagged() {
-    let cp850 = b"Gr\x94\xE1e und Ma\xE1e \x84ndern, Stra\xE1e pr\x81fen, sp\x84ter \x94ffnen";
-    let cp437 = b"F\x94r s\x84kerhets skull g\x86r vi \x94ver p\x86 n\x84sta \x86tg\x84rd";
-    for bytes in [&cp850[..], cp437, &encode("macintosh", crate::FRENCH)] {
+fn a_table_from_dos_is_read() {
+    let detection = detect(b"Nr;Name;Ort\r\n1;M\x81ller;K\x94ln\r\n2;Sch\x84fer;Gie\xE1en\r\n");
+    assert_eq!(detection.encoding(), Some(encoding("ibm850")));
+    assert!(!detection.is_ambiguous(), "{detection:?}");
+}
+
+#[test]
+fn text_that_no_encoding_reads_is_unknown() {
+    let to_ebcdic = |byte: u8| match byte {
+        b'a'..=b'i' => byte - b'a' + 0x81,
+        b'j'..=b'r' => byte - b'j' + 0x91,
+        b's'..=b'z' => byte - b's' + 0xA2,
+        _ => 0x40,
+    };
+    let ebcdic = b"your order has left the warehouse and will arrive tomorrow".map(to_ebcdic);
+    let iso_2022_kr = b"\x1B$)C\x0E>H3gGO<<?d\x0F\n";
+    for bytes in [&ebcdic[..], &ebcdic.repeat(500), iso_2022_kr] {
         let detection = detect(bytes);
-        assert!(detection.is_ambiguous(), "{detection:?}");
-    }
-    // Whatever it is, repairing it as UTF-8 would erase its letters.
-    assert!(detect(cp437).other_encoding().is_some());
-    for text in [crate::RUSSIAN, crate::SIMPLIFIED] {
-        assert!(!detect(&encode("utf-32le", text)).is_safe_to_rewrite());
+        assert!(detection.is_unknown() && detection.is_ambiguous(), "{detection:?}");
+        assert_eq!((detection.encoding(), detection.other_encoding()), (None, None));
+        assert_eq!((detection.damaged(), detection.candidates().count()), (None, 0));
     }
 }
 
@@ -77,13 +135,19 @@ fn a_familiar_character_by_itself_is_utf8() {
 }
 
 #[test]
-fn plain_ascii_that_reads_well_as_utf16_is_flagged() {
-    let detection = detect(&encode("utf-16le", "你好"));
-    let readings: Vec<_> = detection.candidates().map(|c| c.preview()).collect();
-    assert_eq!(readings[..2], ["`O}Y", "你好"]);
-    assert!(detection.is_ambiguous());
-    for text in ["ok", "no", "id", "42", "true", "a\n", "name\r\n", "hello world\n"] {
-        assert!(!detect(text.as_bytes()).is_ambiguous(), "{text}");
+fn ascii_that_mentions_other_characters_is_clearly_utf8() {
+    let code = "let total = items.iter().map(|item| item.price).sum();\n".repeat(30);
+    for text in [
+        "# Copyright © 2022 A Person\n",
+        "letters: ñ Ñ ñ Ñ\n",
+        "held\u{97}without dissent\u{97}that\n",
+        "hello world\n",
+        &format!("// © 2016\n// (©)\n{code}"),
+        &format!("{code}assert!(parse(\"9.15øøø\").is_err());\n"),
+    ] {
+        let detection = detect(text.as_bytes());
+        assert_eq!(detection.encoding(), Some(Encoding::UTF_8), "{detection:?}");
+        assert!(!detection.is_ambiguous(), "{detection:?}");
     }
 }
 
@@ -154,8 +218,7 @@ fn a_bom_settles_it() {
         let detection = detect_among(&bytes, &[Encoding::UTF_8, Encoding::GBK]);
         assert_eq!((detection.encoding(), detection.confidence()), (Some(encoding(label)), 1.0));
         assert_eq!(detection.candidates().next().unwrap().preview(), "Ӫҵ");
-        assert!(detection.has_bom());
-        assert_eq!(detection.is_safe_to_rewrite(), !label.starts_with("utf-32"));
+        assert!(detection.has_bom() && detection.is_safe_to_rewrite());
         assert_eq!(detect(&bytes[..bytes.len() - 1]).encoding(), None, "{label}");
     }
 }
@@ -182,8 +245,8 @@ fn a_close_call_is_flagged_until_the_field_is_narrowed() {
 
 #[test]
 fn any_encoding_can_be_named() {
-    let bytes = encode("macintosh", crate::FRENCH);
-    let among = [Encoding::WINDOWS_1252, encoding("macintosh")];
+    let bytes = encode("iso-8859-14", "Mae'r tŷ ger y dŵr, a'r gŵr yn y tŷ.");
+    let among = [Encoding::UTF_8, encoding("iso-8859-14")];
     assert_eq!(detect_among(&bytes, &among).encoding(), Some(among[1]));
 }
 

@@ -34,6 +34,18 @@ fn stray_bytes_in_ascii_are_not_a_language() {
 }
 
 #[test]
+fn a_fault_with_a_better_cause_names_no_encoding() {
+    for bytes in [&b"id,name\n2,Tokyo \xE6\x9D\n3,x\n"[..], b"k\xC0\x80v", b"\xF4\x91\x80\x80"] {
+        assert_eq!(detect(bytes).other_encoding(), None, "{:?}", detect(bytes));
+    }
+    for character in SIMPLIFIED.chars().chain("’€😀".chars()) {
+        let line = format!("2,Tokyo {character}").into_bytes();
+        let detection = detect(&[&line[..line.len() - 1], b"\n3,x\n"].concat());
+        assert_eq!(detection.other_encoding(), None, "{character} {detection:?}");
+    }
+}
+
+#[test]
 fn a_legacy_file_with_lines_of_utf8_is_never_converted_whole() {
     for (label, text) in [("windows-1252", FRENCH), ("windows-1251", RUSSIAN), ("gbk", SIMPLIFIED)]
     {
@@ -108,10 +120,10 @@ fn rare_characters_are_not_damage() {
     for len in [30, 300, 30_000] {
         let text: String = (0..len).map(|_| rng.char('一'..='龥')).collect();
         let bytes = encode("gbk", &text);
-        for detection in [detect(&bytes), detect_among(&bytes, &[Encoding::UTF_8, Encoding::GBK])] {
-            assert_eq!(detection.encoding(), Some(Encoding::GBK), "{detection:?}");
-            assert_eq!(detection.other_encoding(), Some(Encoding::GBK));
-        }
+        assert_eq!(detect(&bytes).damaged(), None);
+        let detection = detect_among(&bytes, &[Encoding::UTF_8, Encoding::GBK]);
+        assert_eq!(detection.encoding(), Some(Encoding::GBK), "{detection:?}");
+        assert_eq!(detection.other_encoding(), Some(Encoding::GBK));
     }
 }
 

@@ -22,6 +22,11 @@ fn encode(label: &str, text: &str) -> Vec<u8> {
         "utf-16be" => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         "utf-32le" => text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
         "utf-32be" => text.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect(),
+        _ if encoding(label).is_single_byte() => {
+            let characters = encoding(label).single_byte_characters().unwrap();
+            let byte = |c| characters.iter().position(|&other| other == c).map(|byte| byte as u8);
+            text.chars().map(byte).collect::<Option<_>>().expect(text)
+        }
         _ => {
             let (bytes, _, is_lossy) = encoding(label).whatwg().unwrap().encode(text);
             assert!(!is_lossy, "{label} cannot encode {text}");
@@ -53,7 +58,15 @@ const SENTENCES: &[(&str, &str)] = &[
     ("utf-16le", SIMPLIFIED),
     ("utf-16be", FRENCH),
     ("utf-16le", RUSSIAN),
+    ("utf-32le", RUSSIAN),
+    ("utf-32be", SIMPLIFIED),
     ("windows-1252", FRENCH),
+    ("macintosh", FRENCH),
+    ("ibm850", "Größe und Maße ändern, Straße prüfen, später öffnen und die Tür schließen."),
+    ("ibm852", "Zamówienie zostało wysłane, a przesyłkę dostarczą jutro około południa do Łodzi."),
+    ("ibm855", RUSSIAN),
+    ("ibm857", "Siparişiniz kargoya verildi ve yarın öğleden sonra İstanbul'a ulaşacaktır."),
+    ("iso-8859-3", "Ŝi ĵus aĉetis ĉiujn librojn, ĉar hodiaŭ aŭ morgaŭ ŝi loĝos ĉe la ĝardeno."),
     ("windows-1251", RUSSIAN),
     ("koi8-r", RUSSIAN),
     ("koi8-u", "Ваше замовлення відправлено зі складу, і завтра його доставлять до Києва."),
@@ -62,7 +75,7 @@ const SENTENCES: &[(&str, &str)] = &[
     ("x-mac-cyrillic", "Моя посылка отправлена из Ярославля, и Вася привезёт её Ирине в Москву."),
     (
         "windows-1250",
-        "Zamówienie zostało wysłane, a przesyłkę dostarczą jutro około południa do Łodzi.",
+        "Zamówienie zostało wysłane, a przesyłkę dostarczą w środę około południa do Łodzi.",
     ),
     ("iso-8859-2", "Vaše objednávka již byla odeslána a zítra ji doručíme až k vašim dveřím."),
     ("windows-1253", "Άλλη μία παραγγελία στάλθηκε από την αποθήκη και θα φτάσει αύριο. Άψογα!"),

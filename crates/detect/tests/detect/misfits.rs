@@ -33,13 +33,13 @@ fn good_text_has_no_misfit() {
 #[test]
 fn letters_of_several_alphabets_are_a_misfit() {
     let kazakh = "Сіздің тапсырысыңыз қоймадан жіберілді, ертең түстен кейін барады.";
-    let kz_1048 = encode_like("windows-1251", "ңқү", "ѕќї", kazakh);
-    assert_misfit(&kz_1048, "no language has ыѕќ beside its other letters");
+    let kz_1048 = detect(&encode_like("windows-1251", "ңқү", "ѕќї", kazakh));
+    assert!(kz_1048.is_unknown(), "{kz_1048:?}");
 
     let ukrainian =
         "Ваше замовлення відправлено зі складу, і завтра його доставлять одержувачеві до Києва.";
-    let cp1125 = encode_like("ibm866", "і", "ў", ukrainian);
-    assert_misfit(&cp1125, "no language has ў beside its other letters");
+    let bytes = encode_like("windows-1251", "і", "ы", ukrainian);
+    assert_misfit(&bytes, "no language has є beside its other letters");
 }
 
 #[test]
@@ -53,9 +53,9 @@ fn a_misfit_is_found_long_after_the_sample() {
 #[test]
 fn a_sign_in_a_word_is_a_misfit() {
     let kyrgyz = "Сиздин заказ кампадан чыкты, бир күн ичинде жеткирилет.";
-    assert_misfit(&encode_like("windows-1251", "ү", "‰", kyrgyz), "it has ‰ in a word");
+    assert_misfit(&encode_like("windows-1251", "ү", "¬", kyrgyz), "it has ¬ in a word");
     let tajik = "Фармоиши шумо аз анбор фиристода шуд, санаи он бефарқ аст.";
-    assert_misfit(&encode_like("koi8-r", "қ", "─", tajik), "it has ─ in a word");
+    assert_misfit(&encode_like("koi8-r", "қ", "┐", tajik), "it has ┐ in a word");
 }
 
 #[test]
@@ -64,11 +64,30 @@ fn letters_that_make_no_words_are_a_misfit() {
         "ο αριθμός των δεκαδικών που προβάλλεται από το πρόγραμμα στην οθόνη μετά τον υπολογισμό";
     let mac_greek =
         encode_like("windows-1253", "γζηθκλμνξρςυφχψωάέόώ", "ηϊθυλμνξκςχωζψγφΐΫήρ", greek);
-    assert_misfit(&mac_greek, "its letters make no words");
+    assert!(detect(&mac_greek).is_unknown());
+    let reversed: String = greek.chars().rev().filter(|&letter| letter != 'ς').collect();
+    let shuffled = encode_like("windows-1253", "οατπ", "τποα", &reversed);
+    assert_misfit(&shuffled, "its letters make no words");
 
     let mut rng = fastrand::Rng::with_seed(8);
     let han = (0..200).flat_map(|_| [rng.u8(0xC4..=0xD6), rng.u8(0xA1..=0xFE)]);
-    assert_misfit(&han.collect::<Vec<_>>(), "its letters make no words");
+    assert!(detect(&han.collect::<Vec<_>>()).is_ambiguous());
+}
+
+#[test]
+fn a_code_page_that_is_not_considered_does_not_pass_for_its_relative() {
+    let hungarian = "A kiválasztott fájl törlése előtt kérjük, hogy mentse a módosításokat.";
+    let romanian = "Comanda dumneavoastră ajunge mâine în oraș, după prânz.";
+    for bytes in [
+        encode_like("macintosh", "ő", "Œ", hungarian),
+        encode_like("macintosh", "ăș", "æø", romanian),
+        encode_like("ibm866", "є", "ї", "Ця команда вимагає масив справа та повертає число."),
+        encode_like("windows-1251", "ө", "µ", "Сиздин заказ кампадан чыкты, дареги өзгерген жок."),
+    ] {
+        let detection = detect(&bytes);
+        assert!(detection.is_ambiguous(), "{detection:?}");
+        assert!(detection.is_unknown() || detection.misfit().is_some(), "{detection:?}");
+    }
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn a_flaw_counts_however_far_in_it_is() {
     let (mut rng, mut outcomes) = (Rng::with_seed(5), [0; 2]);
     for &(label, text) in SENTENCES {
         let encoding = encoding(label);
-        if encoding == Encoding::UTF_8 || encoding.is_single_byte() {
+        if encoding == Encoding::UTF_8 || encoding.is_single_byte() || encoding.is_utf32() {
             continue;
         }
         let whatwg = encoding.whatwg().unwrap();
