@@ -1,17 +1,17 @@
-//! Times detection beside chardetng: `cargo compare-detection [CASES.tsv]`.
+//! Times detection beside chardetng and beside validation: `cargo compare-detection [CASES.tsv]`.
 
 use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use clap::Parser;
 use fastrand::Rng;
 use utf8scan_benches::table::{self, figure};
 use utf8scan_benches::timing::{Work, best_times};
-use utf8scan_detect::{Encoding, detect};
+use utf8scan_detect::{Encoding, detect, double_encoded};
 
 /// Times detection beside chardetng.
 #[derive(Parser)]
@@ -62,38 +62,38 @@ fn main() -> Result<()> {
     compare("Detection of a short record", &records);
     compare("Detection of a 4 KB file", &generate(20, 4_000));
     compare("Detection of a 500 KB file", &generate(1, 500_000));
-    large_valid_inputs();
+    beside_validation("Detection", |bytes| detect(bytes).is_valid_utf8());
+    beside_validation("Search for double-encoded text", |bytes| {
+        double_encoded::find(bytes, 0..bytes.len()).is_none()
+    });
     Ok(())
 }
 
-/// Detection must keep up with validation, since it has nothing else to do here.
-fn large_valid_inputs() {
-    let mut rows =
-        vec![["Text", "detect GB/s", "is_valid GB/s", "Ratio"].map(String::from).to_vec()];
+/// Times a `check` that sound UTF-8 passes, and that should therefore keep up with validation.
+fn beside_validation(title: &str, check: fn(&[u8]) -> bool) {
+    let mut rows = vec![["Text", "GB/s", "is_valid GB/s", "Ratio"].map(String::from).to_vec()];
     for sample in utf8scan_benches::sample::generated() {
         let text = sample.fresh(16_000_000);
         let times = best_times(Work::Fresh, 2, BUDGET, |contender, repeats| {
             for _ in 0..repeats {
                 let bytes = black_box(text.as_bytes());
-                assert!(if contender == 0 {
-                    detect(bytes).is_valid_utf8()
-                } else {
-                    utf8scan::is_valid(bytes)
-                });
+                assert!(if contender == 0 { check(bytes) } else { utf8scan::is_valid(bytes) });
             }
         });
         let speed = |seconds: f64| figure(text.len() as f64 / seconds / 1e9);
         let ratio = format!("{}x", figure(times[1] / times[0]));
         rows.push(vec![sample.name, speed(times[0]), speed(times[1]), ratio]);
     }
-    table::print("Detection of 16 MB of UTF-8, on one core", &rows);
+    table::print(&format!("{title}, on 16 MB of UTF-8 and one core"), &rows);
 }
 
 fn read_cases(path: &Path) -> Result<Inputs> {
     let mut inputs = Inputs::new();
     for line in std::fs::read_to_string(path)?.lines() {
-        let (label, rest) = line.split_once('\t').context("a line has no tab")?;
-        let bytes = hex::decode(rest.rsplit('\t').next().unwrap_or(rest))?;
+        let [label, _, hex, ..] = line.split('\t').collect::<Vec<_>>()[..] else {
+            bail!("expected an encoding, a stratum and hex, separated by tabs");
+        };
+        let bytes = hex::decode(hex)?;
         inputs.entry(label.parse::<Encoding>()?.name()).or_default().push(bytes);
     }
     ensure!(!inputs.is_empty(), "it is empty");
@@ -105,7 +105,7 @@ fn generate(count: usize, len: usize) -> Inputs {
     let (mut inputs, mut rng) = (Inputs::new(), Rng::with_seed(4));
     for (encoding, vocabulary) in VOCABULARIES {
         let words: Vec<_> = vocabulary.split(' ').collect();
-        let encoder = encoding.whatwg().expect("only UTF-32 has no encoder");
+        let encoder = encoding.whatwg().expect("these are all WHATWG's");
         for _ in 0..count {
             let mut bytes = Vec::new();
             while bytes.len() < len {

@@ -25,6 +25,7 @@ mod declaration;
 mod decoder;
 mod detection;
 mod detector;
+pub mod double_encoded;
 mod encoding;
 mod estimate;
 mod label;

@@ -5,6 +5,7 @@ mod answers;
 mod damage;
 mod declarations;
 mod decoder;
+mod double_encoded;
 mod labels;
 mod misfits;
 mod streams;
