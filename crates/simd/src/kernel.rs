@@ -126,6 +126,7 @@ pub(crate) trait Check<K> {
 
     fn passed(&self) -> bool;
 
-    /// A guess at whether all that was added is ASCII. `sample` is one of those windows.
-    fn seems_ascii(&self, sample: &Window) -> bool;
+    /// A guess at whether all that was added since the last guess is ASCII. `sample` is one of
+    /// those windows. The check must have passed, since this may forget its verdict.
+    fn seems_ascii(&mut self, sample: &Window) -> bool;
 }

@@ -223,7 +223,7 @@ impl Check<Portable> for Automaton {
     }
 
     #[inline(always)]
-    fn seems_ascii(&self, sample: &Window) -> bool {
+    fn seems_ascii(&mut self, sample: &Window) -> bool {
         sample.is_ascii()
     }
 }

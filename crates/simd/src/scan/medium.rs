@@ -2,7 +2,7 @@
 //!
 //! A branch for each block would be mispredicted. So text that starts outside ASCII is checked
 //! ASCII and all, with the narrowest check that works, until there is a long gap of ASCII. After
-//! such a gap the rest is surveyed. What no narrow check passes is left to `groups`.
+//! such a gap the rest is surveyed. What fails is left to `groups`.
 
 use super::ascii::{STRIDE, merged, merged_ends, skip_ascii};
 use super::groups;
@@ -15,7 +15,7 @@ use utf8scan_scalar::Tail;
 /// The longest input. What follows its first stride fits one stretch.
 pub(crate) const LONGEST: usize = STRIDE + STRETCH - 1;
 
-/// The bytes that a narrow check takes for each branch.
+/// The bytes that are checked for each branch.
 pub(crate) const STEP: usize = 2 * BLOCK;
 
 /// After so many bytes of ASCII, a survey of the rest is worth its mispredictions.
@@ -49,7 +49,7 @@ fn in_halves<K: Kernel, const HALF: usize>(kernel: K, edges: Edges, bytes: &[u8]
     let passed = match kernel.width(all) {
         2 => halves_pass::<K, K::Two, HALF>(kernel, edges.before, bytes),
         3 => halves_pass::<K, K::Three, HALF>(kernel, edges.before, bytes),
-        _ => false,
+        _ => halves_pass::<K, K::Any, HALF>(kernel, edges.before, bytes),
     };
     if passed {
         edges.bad_end(bytes)
@@ -88,6 +88,9 @@ fn in_steps<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8]) -> Option<usize> {
     if let (Err(good), ..ANY_WIDTH) = (reached, width) {
         reached = check_until_gap::<K, K::Three>(kernel, edges.before, bytes, good);
     }
+    if let Err(good) = reached {
+        reached = check_until_gap::<K, K::Any>(kernel, edges.before, bytes, good);
+    }
     match reached {
         Ok(end) if end == bytes.len() => edges.bad_end(bytes),
         Ok(end) => after_ascii(kernel, edges, bytes, end),
@@ -119,8 +122,6 @@ fn check_until_gap<K: Kernel, C: Check<K>>(
         if gap == ASCII_GAP {
             return Ok(good);
         }
-        // A narrow check needs nothing from the positions that it has passed.
-        check = C::new(kernel);
     }
     // The last step overlaps the one before, so that it is whole.
     add_blocks(&mut check, before, bytes, last, STEP);
@@ -136,15 +137,29 @@ fn after_ascii<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8], mut at: usize) 
             return None;
         }
     }
-    let (mut last, last_block) = (K::Three::new(kernel), bytes.len() - BLOCK);
-    last.add(window_at(bytes, last_block));
-    let start = at.min(last_block);
+    let start = at.min(bytes.len() - BLOCK);
     let stretch = Stretch::new(bytes, start, bytes.len() - (bytes.len() - start) % BLOCK);
     assert!(stretch.end + BLOCK > bytes.len(), "the rest fits a stretch");
-    if last.passed() && stretch.marked_pass::<K, K::Three>(kernel, stretch.survey(kernel).0) {
+    let marks = stretch.survey(kernel).0;
+    if rest_passes::<K, K::Three>(kernel, bytes, stretch, marks)
+        || rest_passes::<K, K::Any>(kernel, bytes, stretch, marks)
+    {
         return edges.bad_end(bytes);
     }
     groups::recheck(kernel, edges, bytes, at..bytes.len())
+}
+
+/// Whether the marked blocks of `stretch` pass, and the last block of `bytes`, which overlaps them.
+#[inline(always)]
+fn rest_passes<K: Kernel, C: Check<K>>(
+    kernel: K,
+    bytes: &[u8],
+    stretch: Stretch,
+    marks: u64,
+) -> bool {
+    let mut last = C::new(kernel);
+    last.add(window_at(bytes, bytes.len() - BLOCK));
+    last.passed() && stretch.marked_pass::<K, C>(kernel, marks)
 }
 
 /// Adds a constant number of blocks from anywhere in `bytes`, which come after `before`.

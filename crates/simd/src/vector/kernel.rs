@@ -51,9 +51,10 @@ impl<S: Simd, V: Verdict<S>> Check<S> for VectorCheck<S, V> {
     }
 
     #[inline(always)]
-    fn seems_ascii(&self, sample: &Window) -> bool {
+    fn seems_ascii(&mut self, sample: &Window) -> bool {
         if V::ZERO_MEANS_ASCII {
-            self.simd.first_nonzero(self.verdict.worst()).is_none()
+            let verdict = core::mem::replace(&mut self.verdict, V::new(self.simd));
+            self.simd.first_nonzero(verdict.worst()).is_none()
         } else {
             !self
                 .simd

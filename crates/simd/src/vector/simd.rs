@@ -131,7 +131,8 @@ pub(crate) trait Verdict<S: Simd> {
     /// The highest that a lane of [`Self::worst`] can be and pass.
     const LIMIT: u8;
 
-    /// Whether ASCII leaves [`Self::worst`] at zero, and hardly any other text does.
+    /// Whether ASCII leaves [`Self::worst`] at zero, and hardly any other text does. Such a
+    /// verdict must need nothing from the positions that it has passed.
     const ZERO_MEANS_ASCII: bool = false;
 
     fn new(simd: S) -> Self;
