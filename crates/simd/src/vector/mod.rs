@@ -3,8 +3,8 @@
 //! `simd` names those steps, and `kernel` builds on them. A set picks its checks from `narrow`,
 //! `nibbles` and `pairs`.
 
-// No instruction set uses all of these.
-#![allow(dead_code)]
+// Only x86-64 has a use for every check.
+#![cfg_attr(not(all(target_arch = "x86_64", target_feature = "sse2")), allow(dead_code))]
 
 mod kernel;
 pub(crate) mod narrow;
