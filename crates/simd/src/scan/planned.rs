@@ -98,7 +98,9 @@ fn sieve<K: Kernel>(kernel: K, bytes: &[u8], run: Range<usize>) -> usize {
                 }
                 at = stretch.end;
                 if marks.count_ones() > MOST_SIEVED {
-                    return dense::<K, K::Three>(kernel, bytes, at..run.end);
+                    // Wide characters come in bursts, so the next survey is soon.
+                    let stop = run.end.min(at + FIRST_RUN * STRETCH);
+                    return dense::<K, K::Three>(kernel, bytes, at..stop);
                 }
             }
             at
