@@ -6,10 +6,15 @@ use crate::kernel::{BLOCK, CONTEXT, Check, Kernel, window_at};
 use core::ops::Range;
 use utf8scan_scalar::Tail;
 
+/// Where there are narrow checks this way is mostly for errors, and single blocks stop soonest.
+const fn group_len<K: Kernel>() -> usize {
+    if K::HAS_NARROW_CHECKS { BLOCK } else { K::TUNING.group * BLOCK }
+}
+
 /// [`super::first_suspect`], for any input.
 #[inline(always)]
 pub(super) fn first_suspect<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8]) -> Option<usize> {
-    let (len, group) = (bytes.len(), K::TUNING.group * BLOCK);
+    let (len, group) = (bytes.len(), group_len::<K>());
     if len <= K::SHORT {
         kernel.first_suspect_short(edges, bytes)
     } else if len <= group.min(2 * BLOCK) {
@@ -22,7 +27,7 @@ pub(super) fn first_suspect<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8]) ->
         kernel.call(
             bytes,
             #[inline(always)]
-            move |bytes| in_groups(kernel, edges, bytes, K::TUNING.group * BLOCK),
+            move |bytes| in_groups(kernel, edges, bytes, group_len::<K>()),
         )
     }
 }
@@ -67,7 +72,7 @@ fn is_short_ascii<K: Kernel>(kernel: K, bytes: &[u8]) -> bool {
 #[inline(always)]
 fn in_groups<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8], group: usize) -> Option<usize> {
     let mut at = 0;
-    if K::TUNING.group * BLOCK < STRIDE && bytes.len() > STRIDE {
+    if group_len::<K>() < STRIDE && bytes.len() > STRIDE {
         at = skip_ascii(kernel, bytes, 0);
     }
     if at == 0 {
@@ -126,7 +131,7 @@ fn rest_passes<K>(mut check: impl Check<K>, group: &[u8]) -> bool {
 /// Whether `group` is ASCII. Less than a full group is not worth the branch.
 #[inline(always)]
 fn can_skip<K: Kernel>(kernel: K, group: &[u8]) -> bool {
-    group.len() == K::TUNING.group * BLOCK && is_ascii(kernel, group)
+    group.len() == group_len::<K>() && is_ascii(kernel, group)
 }
 
 /// The first suspect in a group that failed. Going backwards needs no branch to stop.
