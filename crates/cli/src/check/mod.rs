@@ -95,6 +95,7 @@ pub fn run(args: &Args) -> Status {
         profile: args.records.profile(),
         records: args.records.cut,
         forbid_bom: args.bom == Bom::Forbid,
+        context: format.verbose,
         backend: args.backend,
         // The JSON summary counts all bytes, so that it is the same for a pipe as for a file.
         read_to_end: format.json,

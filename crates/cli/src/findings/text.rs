@@ -91,7 +91,10 @@ fn push_ill_formed(out: &mut Vec<u8>, kind: ErrorKind, excerpt: &Excerpt) {
     // These leads are wrong only together with the byte after them.
     let is_pair = matches!(lead, 0xE0 | 0xED | 0xF0 | 0xF4)
         && matches!(kind, ErrorKind::Overlong | ErrorKind::Surrogate | ErrorKind::TooLarge);
-    push_hex(out, if is_pair { &excerpt.onward()[..2] } else { excerpt.bytes() });
+    match excerpt.after().first() {
+        Some(&next) if is_pair => push_hex(out, &[lead, next]),
+        _ => push_hex(out, excerpt.bytes()),
+    }
     let rest = match kind {
         ErrorKind::UnexpectedContinuation => " continues a character, but none has started",
         ErrorKind::Overlong => " starts an overlong form",

@@ -230,9 +230,15 @@ pub fn push(out: &mut Vec<u8>, text: impl Display) {
     write!(out, "{text}").expect("a Vec takes every write");
 }
 
-/// Appends `label` and `number`, much faster than formatting would.
-#[inline]
-pub fn push_number(out: &mut Vec<u8>, label: &str, number: u64) {
+/// Appends `label` and `number`. There may be millions, and writing the digits in their place is
+/// faster than copying them from a formatter's buffer.
+#[inline(always)]
+pub fn push_number(out: &mut Vec<u8>, label: &str, mut number: u64) {
     out.extend_from_slice(label.as_bytes());
-    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+    let (start, len) = (out.len(), number.checked_ilog10().unwrap_or(0) as usize + 1);
+    out.extend_from_slice(&[0; 20]);
+    out.truncate(start + len);
+    for digit in out[start..].iter_mut().rev() {
+        (*digit, number) = (b'0' + (number % 10) as u8, number / 10);
+    }
 }

@@ -4,7 +4,7 @@ use utf8scan::ErrorKind;
 use utf8scan_detect::Encoding;
 use utf8scan_scalar::is_continuation;
 
-use super::{excerpt::Excerpt, guess::Guess};
+use super::guess::Guess;
 use crate::cesu8;
 
 /// How ill-formed bytes likely came about.
@@ -27,12 +27,21 @@ pub enum Cause {
 }
 
 impl Cause {
-    /// For an error in a text that was taken for `guess`.
-    #[inline]
-    pub(super) fn of(kind: ErrorKind, excerpt: &Excerpt, guess: Option<Guess>) -> Option<Self> {
-        if let Some((encoding, _)) = Encoding::for_bom(excerpt.onward()) {
+    /// For an error of `len` bytes, with what is `before` it on its line and from it `onward`, in a
+    /// text that was taken for `guess`.
+    #[inline(always)]
+    pub(super) fn of(
+        kind: ErrorKind,
+        before: &[u8],
+        onward: &[u8],
+        len: usize,
+        guess: Option<Guess>,
+    ) -> Option<Self> {
+        if onward[0] >= 0xFE
+            && let Some((encoding, _)) = Encoding::for_bom(onward)
+        {
             // UTF-32's big-endian mark is UTF-16's after two NULs, which are well-formed.
-            let is_utf32 = encoding == Encoding::UTF_16BE && excerpt.before() == [0, 0];
+            let is_utf32 = encoding == Encoding::UTF_16BE && before == [0, 0];
             return Some(Self::Bom(if is_utf32 { Encoding::UTF_32BE } else { encoding }));
         }
         // In a text of another encoding, the rest would be coincidences.
@@ -40,15 +49,15 @@ impl Cause {
         if other.is_some_and(|other| other.is_clear) {
             return None;
         }
-        if let Some(form) = Self::of_form(excerpt.onward()) {
+        if let Some(form) = Self::of_form(onward) {
             return Some(form);
         }
         if other.is_some_and(|other| !other.encoding.is_single_byte()) {
             return None;
         }
-        let ends_line = kind == ErrorKind::MissingContinuation
-            && matches!(excerpt.after(), [b'\n' | b'\r', ..]);
-        match (lone_windows_1252(excerpt), ends_line) {
+        let ends_line =
+            kind == ErrorKind::MissingContinuation && matches!(onward[len..], [b'\n' | b'\r', ..]);
+        match (lone_windows_1252(before, onward.split_at(len)), ends_line) {
             (Some(letter), true) => Some(Self::Windows1252OrCut(letter)),
             (Some(letter), false) => Some(Self::Windows1252(letter)),
             (None, true) => Some(Self::CutAtLineEnd),
@@ -80,10 +89,10 @@ impl Cause {
 
 /// The finding as a Windows-1252 character, if it is one byte among ASCII, or the first of two as
 /// in "Größe".
-fn lone_windows_1252(excerpt: &Excerpt) -> Option<char> {
-    let &[byte] = excerpt.bytes() else { return None };
-    let is_lone = excerpt.before().last().is_none_or(u8::is_ascii)
-        && !matches!(excerpt.after(), [0x80..=0xFF, 0x80..=0xFF, ..]);
+fn lone_windows_1252(before: &[u8], (bytes, after): (&[u8], &[u8])) -> Option<char> {
+    let &[byte] = bytes else { return None };
+    let is_lone =
+        before.last().is_none_or(u8::is_ascii) && !matches!(after, [0x80..=0xFF, 0x80..=0xFF, ..]);
     let character = Encoding::WINDOWS_1252.single_byte_characters()?[usize::from(byte)];
     (is_lone && !character.is_control()).then_some(character)
 }

@@ -39,7 +39,7 @@ impl Extent {
 
     /// Takes in `bytes`, which come next and have these `lines`. `view` holds what is before them
     /// and, if backslashes are tracked, them too.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, bytes: &[u8], lines: Ends, view: View<'_>, tracked: Tracked) {
         let start = self.end;
         self.end += bytes.len() as u64;
@@ -58,7 +58,7 @@ impl Extent {
     }
 
     /// Takes in the bytes of `view` up to `end`, unless it is there already.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn advance(&mut self, view: View<'_>, end: u64, tracked: Tracked) {
         if end > self.end {
             let bytes = view.get(self.end..end);

@@ -31,6 +31,7 @@ pub struct Judge<'a, K> {
     pub tracked: Tracked,
     /// Whether findings get their guess, which takes longer than all the rest of them.
     pub guesses: bool,
+    keeps_context: bool,
     pub sink: &'a mut K,
     /// The length of the text, as far as is known.
     pub len: u64,
@@ -61,6 +62,7 @@ impl<'a, K: Sink<Finding>> Judge<'a, K> {
             wanted: check.wanted,
             tracked: Tracked { records, backslashes: rules.follows_backslashes() },
             guesses: true,
+            keeps_context: check.context,
             sink,
             len: 0,
             judged: 0,
@@ -169,16 +171,19 @@ impl<'a, K: Sink<Finding>> Judge<'a, K> {
         (self.last_fault, self.unwanted) = (Some(offset), unwanted);
 
         let (line, column) = self.extent.position(offset);
-        let before = (column - 1).min(CONTEXT as u64);
-        let excerpt = Excerpt::new(view.get(offset - before..u64::MAX), before as usize, len);
+        let before = view.get(offset - (column - 1).min(CONTEXT as u64)..offset);
         let (cause, guess) = match kind {
-            Kind::IllFormed(kind) => (Cause::of(kind, &excerpt, self.guess), self.guess),
+            Kind::IllFormed(kind) => (Cause::of(kind, before, onward, len, self.guess), self.guess),
             Kind::Wide(encoding) => (None, Some(Guess { encoding, is_clear: true })),
             _ => (None, self.guess),
         };
         let guess = guess.filter(|_| is_first && !cause.is_some_and(Cause::is_utf8_damage));
         let record = (self.tracked.records == Records::Csv).then_some(records.count + 1);
         let record_start = records.next_start;
+        let mut excerpt = Excerpt::new(onward, len);
+        if self.keeps_context {
+            excerpt.add_context(before, &onward[len..]);
+        }
         let finding =
             Finding { kind, offset, line, column, record, record_start, excerpt, cause, guess };
         match self.sink.accept(finding) {

@@ -15,6 +15,8 @@ pub struct Check {
     pub forbid_bom: bool,
     /// How texts are cut into records, if not [by their names](Records::of).
     pub records: Option<Records>,
+    /// Keep the text around each finding in its excerpt.
+    pub context: bool,
     /// The kernel, if not the best that the CPU has.
     pub backend: Option<Backend>,
     /// Read a stream to its end after the last wanted finding, so that its size is a file's.

@@ -60,8 +60,12 @@ pub struct Ends {
 
 impl Ends {
     /// The LFs of `bytes`, as if they started a text.
-    #[inline]
+    #[inline(always)]
     pub(super) fn of_lines(bytes: &[u8]) -> Self {
+        // In another encoding, findings are a few bytes apart.
+        if bytes.len() < 4 && bytes.iter().all(|&byte| byte != b'\n') {
+            return Self::default();
+        }
         memrchr(b'\n', bytes).map_or_else(Self::default, |last| Self {
             count: memchr_iter(b'\n', &bytes[..last]).count() as u64 + 1,
             next_start: last as u64 + 1,
@@ -122,7 +126,7 @@ impl Quotes {
 /// A bit for each byte of `block` that is `wanted`.
 #[inline(always)]
 fn places_of(wanted: u8, block: &[u8; BLOCK_LEN]) -> u64 {
-    let places = |&lanes| u8x16::new(lanes).simd_eq(u8x16::splat(wanted)).to_bitmask();
+    let places = |&lanes: &[u8; 16]| u8x16::from(lanes).simd_eq(u8x16::splat(wanted)).to_bitmask();
     block.as_chunks().0.iter().rfold(0, |later, lanes| later << 16 | u64::from(places(lanes)))
 }
 

@@ -147,7 +147,13 @@ impl Case<'_> {
         } else {
             self.profile.parse().unwrap()
         };
-        Check { wanted, profile, records: Some(self.records), ..Check::default() }
+        Check {
+            wanted,
+            profile,
+            records: Some(self.records),
+            context: wanted != Wanted::EachRecord,
+            ..Check::default()
+        }
     }
 
     fn stream(&self) -> Source<'_> {

@@ -102,12 +102,16 @@ impl Escapes<'_> {
 /// A bit for each place that may start `\ud` or `\u000`. Some texts are escapes throughout.
 #[inline(always)]
 fn suspects(bytes: &[u8; BLOCK_LEN + 4]) -> u64 {
-    let suspects = [0, 16, 32, 48].map(|start| {
-        let at = |ahead: usize| u8x16::new(std::array::from_fn(|lane| bytes[start + ahead + lane]));
+    let mut suspects = [u8x16::ZERO; BLOCK_LEN / 16];
+    for (index, lanes) in suspects.iter_mut().enumerate() {
+        let at = |ahead| {
+            u8x16::from(*bytes[16 * index + ahead..].first_chunk::<16>().unwrap_or(&[0; 16]))
+        };
         let is = |lanes: u8x16, byte| lanes.simd_eq(u8x16::splat(byte));
-        is(at(0), b'\\') & (is(at(2) | u8x16::splat(0x20), b'd') | is(at(2) | at(3) | at(4), b'0'))
-    });
-    if (suspects[0] | suspects[1] | suspects[2] | suspects[3]).to_bitmask() == 0 {
+        *lanes = is(at(0), b'\\')
+            & (is(at(2) | u8x16::splat(0x20), b'd') | is(at(2) | at(3) | at(4), b'0'));
+    }
+    if suspects.iter().fold(u8x16::ZERO, |any, &lanes| any | lanes).to_bitmask() == 0 {
         return 0;
     }
     suspects.iter().rfold(0, |later, lanes| later << 16 | u64::from(lanes.to_bitmask()))

@@ -84,10 +84,10 @@ impl Split {
     /// assert_eq!((&good[..], &bad[..]), (&b"2,ok\n"[..], &b"1,\"a\nb\xE9\"\n"[..]));
     /// # Ok::<(), utf8scan_engine::fix::split::Error>(())
     /// ```
-    pub fn sort<'w>(
+    pub fn sort(
         &self,
         source: Source<'_>,
-        outputs: [&'w mut dyn Write; 2],
+        outputs: [&mut dyn Write; 2],
         run: &Run,
         sink: &mut impl Sink<Event<Finding>>,
     ) -> Result<Sorted, Error> {
@@ -102,11 +102,11 @@ impl Split {
         }
     }
 
-    fn sort_text<'w>(
+    fn sort_text(
         &self,
         name: &Name,
         text: &mut dyn BufRead,
-        outputs: [&'w mut dyn Write; 2],
+        outputs: [&mut dyn Write; 2],
         sink: &mut impl Sink<Event<Finding>>,
     ) -> Result<Sorted, Error> {
         refuse_other_than_records(text.fill_buf().map_err(Error::Read)?)?;

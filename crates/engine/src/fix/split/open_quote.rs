@@ -53,7 +53,7 @@ impl OpenQuote {
             column,
             record: Some(ended.count + 1),
             record_start: ended.next_start,
-            excerpt: Excerpt::new(b"\"", 0, 1),
+            excerpt: Excerpt::new(b"\"", 1),
             cause: None,
             guess: None,
         }

@@ -12,9 +12,9 @@ use crate::input::View;
 /// Gathers short writes. Longer ones pass through without a copy.
 const GATHER_LEN: usize = 64 << 10;
 
-pub struct Sorter<'a> {
+pub struct Sorter<W: Write> {
     records: Records,
-    outputs: [BufWriter<&'a mut dyn Write>; 2],
+    outputs: [BufWriter<W>; 2],
     /// All before this offset is written, or is in `undecided`.
     taken: u64,
     /// Whether `taken` is within quotes.
@@ -26,8 +26,8 @@ pub struct Sorter<'a> {
     bad_count: u64,
 }
 
-impl<'a> Sorter<'a> {
-    pub fn new(records: Records, outputs: [&'a mut dyn Write; 2]) -> Self {
+impl<W: Write> Sorter<W> {
+    pub fn new(records: Records, outputs: [W; 2]) -> Self {
         let outputs = outputs.map(|output| BufWriter::with_capacity(GATHER_LEN, output));
         let undecided = Spool::default();
         Self {
