@@ -61,7 +61,7 @@ impl Report {
     pub fn sink<T>(
         &mut self,
         word: impl FnMut(&mut Self, &Event<T>) + Send,
-    ) -> impl Sink<Event<T>> {
+    ) -> impl Sink<Event<T>> + Send {
         EventSink(self, word)
     }
 
@@ -230,15 +230,12 @@ pub fn push(out: &mut Vec<u8>, text: impl Display) {
     write!(out, "{text}").expect("a Vec takes every write");
 }
 
-/// Appends `label` and `number`. There may be millions, and writing the digits in their place is
-/// faster than copying them from a formatter's buffer.
+/// Appends `label` and `number`, much faster than formatting would.
 #[inline(always)]
-pub fn push_number(out: &mut Vec<u8>, label: &str, mut number: u64) {
+pub fn push_number(out: &mut Vec<u8>, label: &str, number: u64) {
     out.extend_from_slice(label.as_bytes());
-    let (start, len) = (out.len(), number.checked_ilog10().unwrap_or(0) as usize + 1);
-    out.extend_from_slice(&[0; 20]);
-    out.truncate(start + len);
-    for digit in out[start..].iter_mut().rev() {
-        (*digit, number) = (b'0' + (number % 10) as u8, number / 10);
+    match u8::try_from(number) {
+        Ok(digit @ 0..=9) => out.push(b'0' + digit),
+        _ => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
     }
 }
