@@ -11,6 +11,7 @@ mod escape;
 mod findings;
 mod fix;
 mod manual;
+pub mod records;
 mod report;
 mod signals;
 mod split;

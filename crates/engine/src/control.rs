@@ -42,7 +42,8 @@ impl Control {
         WatchedStream(stream, self.clone())
     }
 
-    pub(crate) fn watch(&self, reader: impl ReadAt + 'static, size: u64) -> Positioned {
+    /// Has each read of the `size` bytes of `reader` count, and fail once the run is cancelled.
+    pub fn watch(&self, reader: impl ReadAt + 'static, size: u64) -> Positioned {
         let [total, furthest, counted] = Default::default();
         let control = self.clone();
         Positioned::new(Watched { reader, control, size, total, furthest, counted }, size)

@@ -90,8 +90,9 @@ impl Summary {
         self.invalid == 0 && self.failed == 0 && !self.is_stopped
     }
 
+    /// Takes in `event`.
     #[inline]
-    pub(crate) fn count<T>(&mut self, event: &Event<T>) {
+    pub fn count<T>(&mut self, event: &Event<T>) {
         match event {
             Event::Found(..) => {}
             Event::Judged(_, Verdict { is_valid, size }) => {

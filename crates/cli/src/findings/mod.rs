@@ -2,7 +2,7 @@
 
 mod cause;
 mod excerpt;
-mod json;
+pub mod json;
 mod palette;
 mod text;
 
@@ -13,6 +13,7 @@ use utf8scan_engine::check::{Counts, Finding};
 
 pub use self::cause::NotText;
 use self::palette::Palette;
+pub use self::text::push_kind;
 use crate::report::{Format, Report};
 use crate::status::Status;
 

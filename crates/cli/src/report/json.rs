@@ -29,6 +29,22 @@ impl Serialize for JsonName<'_> {
     }
 }
 
+/// The record of something that was not read, or not to its end.
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Unread<'a> {
+    Failure {
+        #[serde(flatten)]
+        name: JsonName<'a>,
+        message: &'a str,
+    },
+    Skipped {
+        #[serde(flatten)]
+        name: JsonName<'a>,
+        reason: &'a str,
+    },
+}
+
 /// The last record of a run.
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "summary")]

@@ -12,7 +12,10 @@ use serde::Serialize;
 use utf8scan_engine::archive::Limit;
 use utf8scan_engine::{Control, Event, Failure, Filter, Name, Sink, Summary};
 
-use self::{json::JsonName, progress::Progress};
+use self::{
+    json::{JsonName, Unread},
+    progress::Progress,
+};
 use crate::{escape, status::Status, stdio};
 
 /// How much output may wait before it is written.
@@ -102,17 +105,10 @@ impl Report {
 
     /// Says that `name` could not be read or written, which makes the status a failure.
     pub fn failure(&mut self, name: &Name, cause: impl Display) {
-        #[derive(Serialize)]
-        #[serde(tag = "type", rename = "failure")]
-        struct Record<'a> {
-            #[serde(flatten)]
-            name: JsonName<'a>,
-            message: &'a str,
-        }
         self.raise(Status::Failure);
         let message = &cause.to_string();
         if self.format.json {
-            self.record(&Record { name: JsonName(name), message });
+            self.record(&Unread::Failure { name: JsonName(name), message });
         }
         let (name, message) = (escape::name(name), escape::text(message.as_bytes()));
         self.note(format_args!("utf8scan: {name}: {message}"));
@@ -120,15 +116,8 @@ impl Report {
 
     /// Says, if that is wanted, that `name` was left unread on purpose.
     pub fn skipped(&mut self, name: &Name, reason: &str) {
-        #[derive(Serialize)]
-        #[serde(tag = "type", rename = "skipped")]
-        struct Record<'a> {
-            #[serde(flatten)]
-            name: JsonName<'a>,
-            reason: &'a str,
-        }
         if self.format.json {
-            self.record(&Record { name: JsonName(name), reason });
+            self.record(&Unread::Skipped { name: JsonName(name), reason });
         } else if self.format.verbose {
             self.note(format_args!("{}: skipped: {reason}", escape::name(name)));
         }

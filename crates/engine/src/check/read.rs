@@ -14,7 +14,7 @@ use super::{
     judge::{Judge, MARGIN},
     kind::Kind,
     options::{Check, Wanted},
-    records::Ends,
+    records::{Ends, Records},
     rules::Rules,
     stream::{MAX_STEP, Recent, preview},
 };
@@ -78,6 +78,17 @@ impl Check {
             outcome.map(drop)
         };
         run.for_each_text(sources, Some(&previews), check, sink)
+    }
+
+    /// A function that checks one value in memory as it is, such as a cell, on the calling thread.
+    pub fn for_values(&self) -> impl Fn(&[u8]) -> Vec<Finding> + Sync + use<> {
+        let check = Self { records: Some(Records::Lines), ..self.clone() };
+        let (rules, name) = (Rules::of(self), Name::of(""));
+        move |value| {
+            let mut findings = Vec::new();
+            let _ = whole(value, &mut Judge::new(&check, &rules, &name, &mut findings));
+            findings
+        }
     }
 }
 

@@ -42,7 +42,7 @@ impl Glob {
 
 impl Filter {
     /// Whether the globs let through `path`, which is relative to the named folder.
-    pub(super) fn admits(&self, path: &Path, is_folder: bool) -> bool {
+    pub fn admits(&self, path: &Path, is_folder: bool) -> bool {
         let decides = |glob: &&Glob| {
             let found = match glob.takes_in() {
                 true => glob.0.matched_path_or_any_parents(path, is_folder),

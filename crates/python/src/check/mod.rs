@@ -1,0 +1,203 @@
+//! Runs the engine's check for `utf8scan.check` and `utf8scan.tasks`.
+
+mod flags;
+mod range;
+mod records;
+mod scan;
+
+use std::fs::File;
+use std::io::{self, BufReader};
+use std::path::PathBuf;
+
+use pyo3::{prelude::*, types::PyDict};
+use utf8scan_engine::archive::{Opened, Opener};
+use utf8scan_engine::check::{self, Profile, Wanted};
+use utf8scan_engine::input::{Entry, walk};
+use utf8scan_engine::{Event, Failure, Input, Name, Positioned, Run, Sink, Source};
+
+pub use self::range::RangeSummary;
+use self::records::{PARQUET, Records};
+pub use self::scan::Scan;
+use self::scan::{Caller, Output};
+use crate::arrow::{Rule, faulty_rows};
+
+/// A file object is asked for this much at a time, since each request wakes the caller's thread.
+const STREAM_READ: usize = 1 << 20;
+
+/// A check with its flags. Each method that reads files starts a `Scan`.
+#[pyclass(frozen, module = "utf8scan._native")]
+#[derive(Clone, Default)]
+pub struct Check {
+    check: check::Check,
+    run: Run,
+    #[pyo3(get)]
+    threads: usize,
+}
+
+/// The fields of `utf8scan._files.File` that say how to open it.
+#[derive(FromPyObject)]
+struct Listed {
+    name: PathBuf,
+    is_named: bool,
+    is_remote: bool,
+    size: u64,
+    error: Option<String>,
+}
+
+impl Listed {
+    fn source(self, index: usize, caller: &Caller) -> Source<'static> {
+        let mut source = match self.error {
+            Some(error) => Source::unreadable(self.name, io::Error::other(error)),
+            None if self.is_remote => Source::positioned(self.name, caller.file(index), self.size),
+            None => self.name.into(),
+        };
+        source.is_named = self.is_named;
+        source
+    }
+}
+
+#[pymethods]
+impl Check {
+    #[new]
+    #[pyo3(signature = (**flags))]
+    fn new(flags: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
+        flags::parse_all(flags)
+    }
+
+    /// Which findings it reports: "first", "each_record" or "all".
+    #[getter]
+    fn wanted(&self) -> &'static str {
+        match self.check.wanted {
+            Wanted::Verdict | Wanted::First => "first",
+            Wanted::EachRecord => "each_record",
+            Wanted::All => "all",
+        }
+    }
+
+    /// Checks `files`. It gives the names of Parquet files in their place, and leaves them out.
+    fn run(&self, files: Vec<Listed>) -> PyResult<Scan> {
+        self.start(|this, caller, records| {
+            let sources = files.into_iter().enumerate().map(|(at, file)| file.source(at, caller));
+            this.check.run(sources, &this.run, records);
+        })
+    }
+
+    /// As `run`, for one stream.
+    fn run_stream(&self, name: PathBuf) -> PyResult<Scan> {
+        self.start(|this, caller, records| {
+            let stream = BufReader::with_capacity(STREAM_READ, caller.file(0));
+            this.check.run([Source::stream(name, stream)], &this.run, records);
+        })
+    }
+
+    /// Gives the names of the files that `run` would read for a local `path`.
+    fn walk(&self, path: PathBuf) -> PyResult<Scan> {
+        self.start(|this, _, records| {
+            let _ = walk(vec![path.into()], &this.run.filter).try_for_each(|entry| match entry {
+                Entry::Source(source) => records.hand_over(&source.name),
+                Entry::Skipped(name, kind) => records.accept(Event::Skipped(name, kind)),
+                Entry::Failed(name, error) => records.accept(Event::Failed(name, error.into())),
+            });
+        })
+    }
+
+    /// Whether the globs let through the file at this `path` within a folder.
+    fn admits(&self, path: PathBuf) -> bool {
+        let folders = path.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
+        let mut steps = folders.map(|folder| (folder, true)).chain([(&*path, false)]);
+        steps.all(|(path, is_folder)| self.run.filter.admits(path, is_folder))
+    }
+
+    /// Tells how `file` can be cut. It gives its name if it is Parquet, the summary that precedes
+    /// the first range if it is plain text, and neither otherwise.
+    fn probe(&self, file: Listed) -> PyResult<Scan> {
+        self.open(file, |this, name, input, records| {
+            let opener = Opener::new(this.run.limits);
+            let input = Input::Positioned(input);
+            let opened = match this.run.raw {
+                true => Opened::Plain(input),
+                false => opener.open(name.path_bytes(), input)?,
+            };
+            let _ = match opened {
+                Opened::Plain(_) => records.send(Output::Range(RangeSummary::default())),
+                Opened::Binary(PARQUET, _) => records.hand_over(name),
+                Opened::Binary(..) | Opened::Archive(_) => return Ok(()),
+            };
+            Ok(())
+        })
+    }
+
+    /// Gives the summary of a range of a plain `file`.
+    fn summarise(&self, file: Listed, start: u64, end: u64) -> PyResult<Scan> {
+        self.open(file, move |this, name, input, records| {
+            let summary = this.check.summarise_range(name, &input, start..end)?;
+            let _ = records.send(Output::Range(RangeSummary(summary)));
+            Ok(())
+        })
+    }
+
+    /// Gives the findings of a plain `file` from where `before` ends up to `end`.
+    fn report(&self, file: Listed, before: RangeSummary, end: u64) -> PyResult<Scan> {
+        self.open(file, move |this, name, input, records| {
+            this.check.report_range(name, &input, &before.0, end, records)
+        })
+    }
+
+    /// The rows of an Arrow `array` that have a finding.
+    fn faulty_rows(&self, array: &Bound<'_, PyAny>) -> PyResult<Vec<usize>> {
+        let findings = check::Check { wanted: Wanted::First, ..self.check.clone() }.for_values();
+        let takes_utf8 = self.check.profile == Profile::default() && !self.check.forbid_bom;
+        faulty_rows(array, Rule { is_faulty: &|value| !findings(value).is_empty(), takes_utf8 })
+    }
+
+    /// The findings of one `value` in the file called `name`, as lines of JSON.
+    fn findings(&self, name: PathBuf, value: &[u8]) -> Vec<u8> {
+        let (name, mut lines) = (Name::of(name), Vec::new());
+        for finding in self.check.for_values()(value) {
+            utf8scan_cli::records::push(&mut lines, &Event::Found(name.clone(), finding));
+        }
+        lines
+    }
+}
+
+impl Check {
+    fn start(
+        &self,
+        job: impl FnOnce(&Self, &Caller, &mut Records<'_>) + Send + 'static,
+    ) -> PyResult<Scan> {
+        let mut this = self.clone();
+        Scan::start(self.threads, move |caller| {
+            this.run.control = caller.control.clone();
+            let mut records = Records::new(caller, this.run.raw);
+            job(&this, caller, &mut records);
+            records.finish();
+        })
+    }
+
+    /// Starts a job that reads `file` by position, and reports its error as a failure.
+    fn open(
+        &self,
+        file: Listed,
+        job: impl FnOnce(&Self, &Name, Positioned, &mut Records<'_>) -> io::Result<()> + Send + 'static,
+    ) -> PyResult<Scan> {
+        self.start(move |this, caller, records| {
+            let (name, control) = (Name::of(file.name), &caller.control);
+            let input = match file.is_remote {
+                true => Ok(control.watch(caller.file(0), file.size)),
+                false => File::open(name.path()).map(|local| control.watch(local, file.size)),
+            };
+            if let Err(error) = input.and_then(|input| job(this, &name, input, records)) {
+                let _ = records.accept(Event::Failed(name, error.into()));
+            }
+        })
+    }
+}
+
+/// The record that `name` could not be read, or with no `message` that it leads to no text.
+#[pyfunction]
+pub fn failure(name: PathBuf, message: Option<String>) -> Vec<u8> {
+    let failure = message.map_or(Failure::NoText, |message| Failure::Io(io::Error::other(message)));
+    let mut line = Vec::new();
+    utf8scan_cli::records::push(&mut line, &Event::Failed(Name::of(name), failure));
+    line
+}

@@ -1,0 +1,90 @@
+//! Turns the engine's events into the command's JSON, and ends it with their summary.
+
+use std::mem;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use utf8scan_cli::records;
+use utf8scan_engine::check::{Counts, Finding, Kind};
+use utf8scan_engine::{Event, Failure, Name, Sink, Summary};
+
+use super::scan::{Caller, Output};
+
+/// What the engine calls the format. Python reads such files, through pyarrow.
+pub const PARQUET: &str = "Parquet file";
+/// How much JSON may wait before it is sent.
+const MAX_PENDING: usize = 64 << 10;
+
+pub struct Records<'a> {
+    caller: &'a Caller,
+    is_raw: bool,
+    pending: Vec<u8>,
+    summary: Summary,
+    counts: Counts,
+    /// Whether the text that is judged next is a Parquet file.
+    is_parquet: bool,
+}
+
+impl<'a> Records<'a> {
+    pub fn new(caller: &'a Caller, is_raw: bool) -> Self {
+        let (pending, summary, counts) = Default::default();
+        Self { caller, is_raw, pending, summary, counts, is_parquet: false }
+    }
+
+    /// Sends `output` after the records so far.
+    pub fn send(&mut self, output: Output) -> ControlFlow<()> {
+        self.flush()?;
+        self.caller.send(output)
+    }
+
+    /// Leaves the file called `name` to the caller.
+    pub fn hand_over(&mut self, name: &Name) -> ControlFlow<()> {
+        self.send(Output::Name(name.path().into()))
+    }
+
+    pub fn finish(mut self) {
+        records::push_summary(&mut self.pending, &self.summary, &self.counts);
+        let _ = self.flush();
+    }
+}
+
+impl Sink<Event<Finding>> for Records<'_> {
+    fn accept(&mut self, event: Event<Finding>) -> ControlFlow<()> {
+        match &event {
+            Event::Skipped(name, PARQUET) if name.members().is_empty() => {
+                return self.hand_over(name);
+            }
+            // The engine may still be reading it.
+            Event::Found(_, Finding { kind: Kind::Binary(PARQUET), .. }) => {
+                self.is_parquet = true;
+                return Continue(());
+            }
+            Event::Judged(name, _) if mem::take(&mut self.is_parquet) => {
+                return self.hand_over(name);
+            }
+            // A check of ranges does not know that the bytes are to be taken as they are.
+            Event::Found(_, Finding { kind: Kind::Wide(_), .. }) if self.is_raw => {
+                return Continue(());
+            }
+            // Only the caller knows whether its other scans found something to check.
+            Event::Failed(_, Failure::NoText) => return Continue(()),
+            Event::Found(_, finding) => self.counts.add(finding),
+            _ => {}
+        }
+        self.summary.count(&event);
+        records::push(&mut self.pending, &event);
+        let more_may_follow = matches!(event, Event::Found(..));
+        if more_may_follow && self.pending.len() < MAX_PENDING {
+            Continue(())
+        } else {
+            self.flush()
+        }
+    }
+
+    fn flush(&mut self) -> ControlFlow<()> {
+        match self.pending.is_empty() {
+            true if self.caller.control.is_cancelled() => Break(()),
+            true => Continue(()),
+            false => self.caller.send(Output::Lines(mem::take(&mut self.pending))),
+        }
+    }
+}
