@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use utf8scan_parallel::ordered::Turn;
 
-use crate::codec::{Batching, Frames, Previews, decompress_input};
+use crate::codec::{Batching, Frames, Previews, Seal, decompress_input};
 use crate::io::{Peek, drain};
 use crate::limits::{Context, Counted, Meter};
 use crate::walk::{Around, Walker};
@@ -70,12 +70,12 @@ impl<'a> Archive<'a> {
         Walker::new(context, visitor).run(|walker| match (body, format) {
             (Body::Unread(input), Format::Compressed(codec)) => {
                 meter.admit_layer(0, format.name())?;
-                decompress_input(codec, input, context, batching, |stream, has_checksum| {
-                    walker.stream(&mut Peek::new(stream), Around { depth: 1, is_tar, has_checksum })
+                decompress_input(codec, input, context, batching, |stream, seal| {
+                    walker.stream(&mut Peek::new(stream), Around { depth: 1, is_tar, seal })
                 })
             }
             (Body::Unread(mut input), _) => {
-                let around = Around { depth: 0, is_tar, has_checksum: false };
+                let around = Around { depth: 0, is_tar, seal: Seal::NONE };
                 let mut input = Counted(input.reader(), &meter);
                 let mut input = Peek::new(&mut input);
                 walker.contents(&mut input, around)?;

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead};
 use std::ops::{ControlFlow, Range};
 
-use crate::codec::Frames;
+use crate::codec::{Frames, Seal};
 use crate::io::{Peek, drain};
 use crate::limits::Context;
 use crate::sniff::is_tar_name;
@@ -49,14 +49,12 @@ impl<E: Into<Error>> From<E> for Unwind {
 type Outcome = Result<(), Unwind>;
 
 /// What is known of a stream from the layers around it.
-#[derive(Clone, Copy)]
 pub(crate) struct Around {
     /// How many they are.
     pub(crate) depth: u32,
     /// Whether the nearest name says that it is a tar, or holds one.
     pub(crate) is_tar: bool,
-    /// Whether it is decompressed, and ends only where a checksum holds.
-    pub(crate) has_checksum: bool,
+    pub(crate) seal: Seal,
 }
 
 /// Shows a visitor the members of one input.
@@ -108,11 +106,10 @@ impl<'a> Walker<'a> {
         match format {
             Format::Compressed(codec) => {
                 let frames = Frames::open(codec, input);
-                let around =
-                    Around { depth: depth + 1, has_checksum: frames.has_checksum, ..around };
+                let around = Around { depth: depth + 1, seal: frames.seal.clone(), ..around };
                 self.stream(&mut Peek::new(&mut codec::decompress(frames, input, context)), around)
             }
-            Format::Tar => self.tar(Tar::new(input, around.has_checksum, context), depth + 1),
+            Format::Tar => self.tar(Tar::new(input, around.seal, context), depth + 1),
             Format::Zip => {
                 let zip = Zip::open(Storage::copy_of(input)?)?;
                 context.admit_expansion(zip.announced_size(), format.name())?;
@@ -127,7 +124,7 @@ impl<'a> Walker<'a> {
         let mut data = Peek::new(data);
         data.peek(HEAD_LEN);
         let name = self.names.last().map_or(&[][..], |name| name);
-        let around = Around { depth, is_tar: is_tar_name(name), has_checksum: false };
+        let around = Around { depth, is_tar: is_tar_name(name), seal: Seal::NONE };
         match refuse_stub(name, &mut data) {
             Ok(()) => self.stream(&mut data, around),
             Err(error) => {

@@ -1,5 +1,8 @@
 //! Finds the frames of a stream.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use super::{LZ4_LEGACY_MAGIC, SETUP_COST, is_skippable_frame};
 use crate::io::{Peek, skip, skip_zeros};
 use crate::limits::Context;
@@ -8,19 +11,44 @@ use crate::{Codec, Error, ErrorKind, Format};
 /// Enough for zstd's frame header, and less than the shortest gzip member.
 pub(super) const FRAME_HEAD_LEN: usize = 18;
 
+/// Whether a stream vouches for its own end, as one frame with a checksum does. Several frames do
+/// not, since a cut between them leaves every checksum right. So ask only at the end.
+#[derive(Clone)]
+pub(crate) struct Seal(Option<Rc<Cell<bool>>>);
+
+impl Seal {
+    pub(crate) const NONE: Self = Self(None);
+
+    pub(crate) fn holds(&self) -> bool {
+        self.0.as_deref().is_some_and(Cell::get)
+    }
+
+    fn void(&self) {
+        self.0.iter().for_each(|holds| holds.set(false));
+    }
+}
+
 pub(crate) struct Frames {
     pub(super) subject: &'static str,
     /// `None` for a zip member's bare stream, which is one frame without a magic number.
     pub(super) codec: Option<Codec>,
-    /// Whether the first frame has one.
-    pub(crate) has_checksum: bool,
+    pub(crate) seal: Seal,
     is_first: bool,
+    /// Whether it has come to a frame that is not skippable.
+    has_frame: bool,
     is_cut: bool,
 }
 
 impl Frames {
     pub(crate) fn bare(subject: &'static str) -> Self {
-        Self { subject, codec: None, has_checksum: false, is_first: true, is_cut: false }
+        Self {
+            subject,
+            codec: None,
+            seal: Seal::NONE,
+            is_first: true,
+            has_frame: false,
+            is_cut: false,
+        }
     }
 
     pub(crate) fn of(codec: Codec) -> Self {
@@ -43,7 +71,11 @@ impl Frames {
             Codec::Zstd => has_bits(4, 0x04),
             Codec::Lz4 => has_bits(4, 0x14) && !head.starts_with(LZ4_LEGACY_MAGIC),
         };
-        Self { has_checksum, is_first, is_cut, ..Self::of(codec) }
+        // BGZF is never one frame, and pzstd puts a skippable frame before each of its own.
+        let is_bgzf = codec == Codec::Gzip && has_bits(3, 0x04) && head.get(12..14) == Some(b"BC");
+        let is_pzstd = codec == Codec::Zstd && !is_first;
+        let seal = Seal(Some(Rc::new(Cell::new(has_checksum && !is_bgzf && !is_pzstd))));
+        Self { seal, is_first, is_cut, ..Self::of(codec) }
     }
 
     /// Moves `input` from the end of a frame to the start of the next. False if there is none.
@@ -61,6 +93,9 @@ impl Frames {
             if matches!(self.codec, Some(Codec::Zstd | Codec::Lz4)) && is_skippable_frame(head) {
                 self.is_cut = !skip_frame(input);
             } else if is_first || self.codec.is_some_and(|codec| codec.has_magic(head)) {
+                if std::mem::replace(&mut self.has_frame, true) {
+                    self.seal.void();
+                }
                 if self.codec == Some(Codec::Lz4) {
                     context.count_expanded(SETUP_COST, self.subject)?;
                 }

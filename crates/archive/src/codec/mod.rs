@@ -20,7 +20,7 @@ use crate::Codec;
 use crate::limits::Context;
 pub(crate) use deflate::{Deflate, Deflate64};
 use frames::FRAME_HEAD_LEN;
-pub(crate) use frames::Frames;
+pub(crate) use frames::{Frames, Seal};
 pub(crate) use lzma::Lzma;
 pub use parallel::Previews;
 pub(crate) use parallel::{Batching, decompress_input};

@@ -6,6 +6,7 @@
 use tar::Header;
 
 use super::{BLOCK_LEN, Data, bad_header, error, is_intact_header};
+use crate::codec::Seal;
 use crate::{Error, ErrorKind, Format, sniff};
 
 /// The blocks in a record of the usual size.
@@ -26,18 +27,19 @@ pub(super) enum Gap {
 }
 
 pub(super) struct Layout {
-    has_checksum: bool,
+    seal: Seal,
     /// The block at which this archive starts, which is not the first if it was joined to another.
     start: u64,
-    /// The number and the checksum field of the last header at each place in a record.
-    headers: [(u64, [u8; 8]); RECORD_BLOCKS as usize],
+    /// The number and the bytes of the last header at each place in a record.
+    headers: Vec<(u64, [u8; BLOCK_LEN])>,
     /// Whether leftovers have just been reported, so that the end marker is behind.
     has_ended: bool,
 }
 
 impl Layout {
-    pub(super) fn new(has_checksum: bool) -> Self {
-        Self { has_checksum, start: 0, headers: Default::default(), has_ended: false }
+    pub(super) fn new(seal: Seal) -> Self {
+        let headers = vec![(0, [0; BLOCK_LEN]); RECORD_BLOCKS as usize];
+        Self { seal, start: 0, headers, has_ended: false }
     }
 
     /// Reads up to the next header, which it leaves in `header`, or to the end.
@@ -56,7 +58,7 @@ impl Layout {
                 if zeros > 0 {
                     self.start = number;
                 }
-                self.headers[(number % RECORD_BLOCKS) as usize] = (number, header.as_old().cksum);
+                self.headers[(number % RECORD_BLOCKS) as usize] = (number, *header.as_bytes());
                 return Ok(Gap::Header);
             }
             let kind = match (len, is_zero(block), zeros) {
@@ -65,7 +67,7 @@ impl Layout {
                     continue;
                 }
                 (0, _, 1..) | (_, true, 2..) => return Ok(Gap::End),
-                (0, _, 0) if self.has_checksum => return Ok(Gap::End),
+                (0, _, 0) if self.seal.holds() => return Ok(Gap::End),
                 (0, _, 0) => ErrorKind::NoEndMarker,
                 _ if may_be_leftover && !is_archive(block) => {
                     return self.leftovers(data, header, zeros, record_end);
@@ -118,7 +120,7 @@ impl Layout {
     fn is_stale(&self, number: u64, header: &Header) -> bool {
         number >= self.start + RECORD_BLOCKS
             && self.headers[(number % RECORD_BLOCKS) as usize]
-                == (number - RECORD_BLOCKS, header.as_old().cksum)
+                == (number - RECORD_BLOCKS, *header.as_bytes())
             && is_intact_header(header.as_bytes())
     }
 }

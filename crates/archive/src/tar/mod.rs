@@ -12,6 +12,7 @@ use std::io::{self, BufRead, Read};
 
 use tar::Header;
 
+use crate::codec::Seal;
 use crate::io::{drain, read_at_least, read_buffered, skip};
 use crate::limits::Context;
 use crate::{Error, ErrorKind, Format, Limit};
@@ -56,14 +57,10 @@ pub(crate) struct Tar<'a> {
 }
 
 impl<'a> Tar<'a> {
-    /// If `input` `has_checksum`, that vouches for its end, and it needs no end marker.
-    pub(crate) fn new(
-        input: &'a mut dyn BufRead,
-        has_checksum: bool,
-        context: Context<'a>,
-    ) -> Self {
+    /// It needs no end marker if the `seal` of `input` holds.
+    pub(crate) fn new(input: &'a mut dyn BufRead, seal: Seal, context: Context<'a>) -> Self {
         let data = Data { input, left: 0, padding: 0, blocks: 0 };
-        Self { data, layout: Layout::new(has_checksum), context }
+        Self { data, layout: Layout::new(seal), context }
     }
 
     /// The next member and its name. Leftovers have none.

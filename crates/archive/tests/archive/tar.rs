@@ -92,6 +92,32 @@ fn a_tar_ends_with_zeros_or_where_a_checksum_holds() {
 }
 
 #[test]
+fn frames_do_not_vouch_for_a_tar_that_is_cut_between_them() {
+    let member = tar_member(b'0', "a", b"1");
+    let frame = gzip(&member);
+    let size = (frame.len() as u16 + 7).to_le_bytes();
+    let bgzf = [b"\x1F\x8B\x08\x04", &frame[4..10], b"\x06\0BC\x02\0", &size, &frame[10..]];
+    let pzstd = [skippable_frame(b"size"), zstd(&member)];
+    for first_frame in [bgzf.concat(), pzstd.concat()] {
+        assert_eq!(scan(&first_frame), [text("a", "1"), failed("", NO_MARKER)]);
+    }
+    for (name, compress) in CODECS {
+        let cut = compress(&member).repeat(2);
+        assert_eq!(failures(&scan(&cut)), [failed("", NO_MARKER)], "{name}");
+        assert_eq!(failures(&scan(&[cut, compress(TAR_END)].concat())), [], "{name}");
+    }
+}
+
+#[test]
+fn a_joined_tar_is_no_leftover_for_having_the_checksum_of_an_earlier_header() {
+    let names = Vec::from_iter((10..21).map(|n| n.to_string()));
+    let first = tar(&Vec::from_iter(names.iter().map(|name| (&name[..], &b"1"[..]))));
+    // It starts one record after "12".
+    let seen = scan(&[first, tar(&[("21", b"2")])].concat());
+    assert_eq!(seen[11..], [text("21", "2")]);
+}
+
+#[test]
 fn leftovers_in_the_last_record_are_skipped() {
     let leftovers = || skipped("", "leftover bytes after the end of a tar archive");
     let member = tar_member(b'0', "a", b"1");

@@ -18,7 +18,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use utf8scan_parallel::ordered;
 
 use super::split::Split;
-use super::{Decompressed, Deflate, Frames, bzip2::Bzip2, decompress, xz::Xz, zstd::Zstd};
+use super::{Decompressed, Deflate, Frames, Seal, bzip2::Bzip2, decompress, xz::Xz, zstd::Zstd};
 use crate::io::Peek;
 use crate::limits::{Context, Counted};
 use crate::{Codec, Input};
@@ -42,13 +42,13 @@ impl Default for Batching<'_> {
     }
 }
 
-/// Calls `read` with what a whole input decompresses to, and whether that has a checksum.
+/// Calls `read` with what a whole input decompresses to, and the seal on that.
 pub(crate) fn decompress_input<T>(
     codec: Codec,
     mut input: Input<'_>,
     context: Context<'_>,
     batching: Batching<'_>,
-    read: impl FnOnce(&mut dyn BufRead, bool) -> T,
+    read: impl FnOnce(&mut dyn BufRead, Seal) -> T,
 ) -> T {
     // Asking for the number of threads starts the pool, which a small input is not worth.
     let is_small = input.size().is_some_and(|size| size < batching.len as u64 / 8);
@@ -56,8 +56,8 @@ pub(crate) fn decompress_input<T>(
         let mut input = Counted(input.reader(), context.meter);
         let mut input = Peek::new(&mut input);
         let frames = Frames::open(codec, &mut input);
-        let has_checksum = frames.has_checksum;
-        return read(&mut decompress(frames, &mut input, context), has_checksum);
+        let seal = frames.seal.clone();
+        return read(&mut decompress(frames, &mut input, context), seal);
     }
 
     let (tape, pipe) = Tape::of(&mut input, context.meter);
@@ -66,8 +66,8 @@ pub(crate) fn decompress_input<T>(
     let mut input = Counted(Box::new(feed.reader(kept)), context.meter);
     let mut input = Peek::new(&mut input);
     let frames = Frames::open(codec, &mut input);
-    let has_checksum = frames.has_checksum;
-    let read = |stream: &mut dyn BufRead| read(stream, has_checksum);
+    let seal = frames.seal.clone();
+    let read = |stream: &mut dyn BufRead| read(stream, seal);
     let input = &mut input;
     match frames.codec {
         Some(Codec::Gzip) => run::<Deflate, T>(frames, input, feed, context, batching, read),
