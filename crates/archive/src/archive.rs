@@ -9,7 +9,7 @@ use utf8scan_parallel::ordered::Turn;
 
 use crate::codec::{Batching, Frames, Previews, Seal, decompress_input};
 use crate::io::{Peek, drain};
-use crate::limits::{Context, Counted, Meter};
+use crate::limits::{Account, Context, Counted, Meter};
 use crate::walk::{Around, Walker};
 use crate::zip::{Storage, Zip};
 use crate::{Error, ErrorKind, Format, HEAD_LEN, Input, Member, codec, sniff};
@@ -66,7 +66,8 @@ impl<'a> Archive<'a> {
         visitor: &mut dyn FnMut(Member<'_>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let Self { format, meter, body, is_tar, batching } = self.with_zip_directory();
-        let context = Context { meter: &meter, share: &Cell::new(None), turn };
+        let context =
+            Context { meter: &meter, account: Account::Shared, share: &Cell::new(None), turn };
         Walker::new(context, visitor).run(|walker| match (body, format) {
             (Body::Unread(input), Format::Compressed(codec)) => {
                 meter.admit_layer(0, format.name())?;
@@ -113,7 +114,12 @@ impl<'a> Archive<'a> {
             return Err(not_one_stream(self.format));
         };
         self.meter.admit_layer(0, self.format.name())?;
-        let context = Context { meter: &self.meter, share: &Cell::new(None), turn: Turn::FIRST };
+        let context = Context {
+            meter: &self.meter,
+            account: Account::Shared,
+            share: &Cell::new(None),
+            turn: Turn::FIRST,
+        };
         decompress_input(codec, input, context, self.batching, |stream, _| {
             peel(stream, context, 1, read)
         })
@@ -155,7 +161,7 @@ fn open_zip(input: Input<'_>, meter: &Meter) -> Result<Zip, Error> {
         Input::Positioned(input) => Storage::new(input),
         mut input => Storage::copy_of(&mut Counted(input.reader(), meter))?,
     })?;
-    meter.admit_expansion(zip.announced_size(), Format::Zip.name())?;
+    meter.admit_expansion(Account::Shared, zip.announced_size(), Format::Zip.name())?;
     Ok(zip)
 }
 

@@ -20,7 +20,8 @@ pub struct Limits {
     pub depth: u32,
     /// The longest tar name, PAX header or sparse map, in bytes.
     pub tar_header: u64,
-    /// How many times its own size an input may expand to, once it is past 1 GiB.
+    /// How many times its own size an input may expand to, once it is past 1 GiB. An outermost
+    /// layer of compression counts by itself, and all other layers together.
     pub expansion: u64,
     /// The bytes that threads may hold side by side in large decompression windows, and in pieces
     /// that are decoded ahead beyond 9 MiB for each thread.
@@ -65,7 +66,18 @@ pub(crate) struct Meter {
     /// The size of the input, or 0 where only reading it will tell.
     size: u64,
     read: AtomicU64,
-    expanded: AtomicU64,
+    /// By [`Account`].
+    expanded: [AtomicU64; 2],
+}
+
+/// What expansion is counted on.
+#[derive(Clone, Copy)]
+pub(crate) enum Account {
+    /// The outermost layer of compression. Threads decide how far it runs ahead of the layers
+    /// inside it, and that must not move the point at which those are refused.
+    Outermost,
+    /// All other layers.
+    Shared,
 }
 
 impl Meter {
@@ -73,7 +85,7 @@ impl Meter {
     const FREE_EXPANSION: u64 = 1 << 30;
 
     pub(crate) fn new(limits: Limits, totals: Arc<Totals>, size: u64) -> Self {
-        Self { limits, totals, size, read: 0.into(), expanded: 0.into() }
+        Self { limits, totals, size, read: 0.into(), expanded: Default::default() }
     }
 
     fn take_from_budget(&self, bytes: u64) -> bool {
@@ -81,11 +93,21 @@ impl Meter {
         bytes == 0 || self.totals.windows.fetch_update(Relaxed, Relaxed, take).is_ok()
     }
 
-    /// Refuses more bytes than the input has left to expand to.
-    pub(crate) fn admit_expansion(&self, bytes: u64, subject: &'static str) -> Result<(), Error> {
+    /// How far past its allowance `account` would be with `bytes` more.
+    fn excess(&self, account: Account, bytes: u64) -> u64 {
         let input = if self.size > 0 { self.size } else { self.read.load(Relaxed) };
         let allowed = input.saturating_mul(self.limits.expansion).max(Self::FREE_EXPANSION);
-        if self.expanded.load(Relaxed).saturating_add(bytes) > allowed {
+        self.expanded[account as usize].load(Relaxed).saturating_add(bytes).saturating_sub(allowed)
+    }
+
+    /// Refuses more bytes than the input has left to expand to.
+    pub(crate) fn admit_expansion(
+        &self,
+        account: Account,
+        bytes: u64,
+        subject: &'static str,
+    ) -> Result<(), Error> {
+        if self.excess(account, bytes) > 0 {
             return Err(ErrorKind::Limit(Limit::Expansion, self.limits.expansion).of(subject));
         }
         Ok(())
@@ -135,6 +157,7 @@ pub(crate) struct Share {
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     pub(crate) meter: &'a Meter,
+    pub(crate) account: Account,
     pub(crate) share: &'a Cell<Option<Share>>,
     pub(crate) turn: Turn<'a>,
 }
@@ -151,7 +174,7 @@ impl Context<'_> {
         let admitted = self.admit_expansion(bytes, subject);
         match self.share.get() {
             Some(share) => self.share.set(Some(Share { used: share.used + bytes, ..share })),
-            None => drop(self.meter.expanded.fetch_add(bytes, Relaxed)),
+            None => drop(self.meter.expanded[self.account as usize].fetch_add(bytes, Relaxed)),
         }
         admitted
     }
@@ -163,10 +186,15 @@ impl Context<'_> {
                 return Ok(());
             }
             self.turn.wait();
-            self.meter.expanded.fetch_add(used, Relaxed);
+            self.meter.expanded[self.account as usize].fetch_add(used, Relaxed);
             self.share.set(None);
         }
-        self.meter.admit_expansion(bytes, subject)
+        self.meter.admit_expansion(self.account, bytes, subject)
+    }
+
+    /// How many of the bytes that were refused last are past the limit.
+    pub(crate) fn excess(self) -> u64 {
+        self.meter.excess(self.account, 0)
     }
 }
 

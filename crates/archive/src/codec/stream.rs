@@ -135,8 +135,11 @@ impl<'a, D: Decoder> Decompressed<'a, D> {
         self.window.grow_to(self.decoder.window());
         let filled = self.decoder.make_room(&mut self.buffer, self.unread.end);
         let step = self.decoder.step(&mut self.input, &mut self.buffer, filled);
-        self.context.count_expanded(step.written as u64, subject)?;
         self.unread = filled..filled + step.written;
+        self.context.count_expanded(step.written as u64, subject).inspect_err(|_| {
+            // The text ends at the limit itself, however the input was sliced.
+            self.unread.end -= self.context.excess().min(step.written as u64) as usize;
+        })?;
         let is_done = step.is_done.map_err(|kind| kind.of(subject))?;
         Ok(if is_done { State::BetweenPieces } else { State::InPiece })
     }

@@ -246,11 +246,29 @@ fn the_expansion_limit_is_met_at_the_same_byte() {
     let stream = frame.repeat(1200);
     let read = || {
         let archive = archive_of(&Opener::default(), &stream).with_batch_len(100_000);
-        let count = |stream: &mut dyn std::io::BufRead| {
-            let mut all = stream.take(u64::MAX);
-            (std::io::copy(&mut all, &mut std::io::sink()).is_err(), u64::MAX - all.limit())
-        };
-        archive.decompress(count).unwrap()
+        archive.decompress(len_before_failure).unwrap()
     };
-    assert_eq!([pool(1).install(read), pool(4).install(read)], [(true, 1 << 30); 2]);
+    assert_eq!([pool(1).install(read), pool(4).install(read)], [1 << 30; 2]);
+}
+
+#[test]
+fn a_bomb_inside_pieces_is_refused_at_the_same_byte() {
+    let runs = b"\x02\x00\x10a".repeat(8200);
+    let bomb = [b"\x28\xB5\x2F\xFD\0\x38\x0A\0\0a", &runs[..], b"\x01\0\0"].concat();
+    let stream = Vec::from_iter(bomb.chunks(500).flat_map(gzip));
+    let read = || {
+        let archive = archive_of(&Opener::default(), &stream).with_batch_len(3000);
+        archive.decompress(len_before_failure).unwrap()
+    };
+    assert_eq!([pool(1).install(read), pool(4).install(read)], [1 << 30; 2]);
+}
+
+fn len_before_failure(stream: &mut dyn std::io::BufRead) -> usize {
+    let mut total = 0;
+    while let Ok(len) = stream.fill_buf().map(<[u8]>::len) {
+        assert!(len > 0, "no failure");
+        stream.consume(len);
+        total += len;
+    }
+    total
 }

@@ -20,7 +20,7 @@ use utf8scan_parallel::ordered;
 use super::split::Split;
 use super::{Decompressed, Deflate, Frames, Seal, bzip2::Bzip2, decompress, xz::Xz, zstd::Zstd};
 use crate::io::Peek;
-use crate::limits::{Context, Counted};
+use crate::limits::{Account, Context, Counted};
 use crate::{Codec, Input};
 use batch::Workshop;
 use plan::Planner;
@@ -50,6 +50,7 @@ pub(crate) fn decompress_input<T>(
     batching: Batching<'_>,
     read: impl FnOnce(&mut dyn BufRead, Seal) -> T,
 ) -> T {
+    let context = Context { account: Account::Outermost, ..context };
     // Asking for the number of threads starts the pool, which a small input is not worth.
     let is_small = input.size().is_some_and(|size| size < batching.len as u64 / 8);
     if is_small || codec == Codec::Lz4 || rayon::current_num_threads() == 1 {
