@@ -6,8 +6,8 @@
 //!
 //! A line of a set has an encoding, a stratum, the bytes in hex, and perhaps the true text in hex.
 //! With `--joined`, every ordered pair of encodings shares a file, the second from three lines to
-//! half of it. Each remedy that would replace the file is tried too. Wrong rewrites go to standard
-//! error.
+//! half of it. Each remedy that would replace the file is tried too. Wrong rewrites and needless
+//! refusals go to standard error.
 
 use std::collections::BTreeMap;
 use std::{env, fs};
@@ -33,9 +33,9 @@ fn main() {
         for case in fs::read_to_string(&set).expect("a set to read").lines() {
             let fields: Vec<_> = case.split('\t').collect();
             let (name, stratum, bytes) = (fields[0], fields[1], from_hex(fields[2]));
-            let decoded = || name.parse::<Encoding>().expect("a label").decode_lossy(&bytes).into();
+            let decoded = name.parse().map(|encoding: Encoding| encoding.decode_lossy(&bytes));
             let text =
-                Text { truth: fields.get(3).map_or_else(decoded, |hex| from_hex(hex)), bytes };
+                Text { truth: decoded.map_or_else(|_| from_hex(fields[3]), Vec::from), bytes };
             if flags.is_empty() {
                 scores.add(&format!("convert, {stratum}"), name, &convert(), &text);
             } else if stratum == "message" {
@@ -118,7 +118,12 @@ impl Scores {
                     (1, None)
                 }
                 Ok(_) => (0, None),
-                Err(Error::Refused(refusal)) => (2, refusal.remedy.clone()),
+                Err(Error::Refused(refusal)) => {
+                    if !row.contains("two encodings") {
+                        eprintln!("refused: {row}: {name}: {refusal} {:?}", refusal.readings);
+                    }
+                    (2, refusal.remedy.clone())
+                }
                 Err(error) => panic!("{error}"),
             };
         self.0.entry(row.into()).or_default()[column] += 1;

@@ -68,7 +68,7 @@ impl Agreement {
             other if !other.is_ascii_compatible() => return None,
             _ => {}
         }
-        if let Some(wide) = wide::wide_line(block) {
+        if let Some(wide) = wide::wide_line(block).or_else(|| wide::shifted_line(block)) {
             return Some(wide);
         }
         let judge = |part: Range<usize>| {

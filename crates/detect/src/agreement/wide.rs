@@ -1,6 +1,7 @@
 //! Lines of UTF-16 among lines of bytes, and the reverse, as when two programs append to one log.
 //!
-//! Line ends give them away: UTF-16 has a NUL beside each LF.
+//! Line ends give them away: UTF-16 has a NUL beside each LF. ISO-2022-JP, which passes for ASCII
+//! too, has its escapes.
 
 use memchr::{memchr, memchr_iter, memrchr};
 
@@ -9,6 +10,7 @@ use super::{Disagreement, line_around};
 use crate::model::BIT;
 use crate::{Encoding, detect};
 
+const ESCAPE: u8 = 0x1B;
 /// The most bytes of a line that are judged.
 const REACH: usize = 128;
 /// The most lines of a block that are.
@@ -32,10 +34,18 @@ pub(super) fn wide_line(block: &[u8]) -> Option<Disagreement> {
     })
 }
 
+/// The first line of `block` that shifts to the kanji of ISO-2022-JP.
+pub(super) fn shifted_line(block: &[u8]) -> Option<Disagreement> {
+    let shifts = |&at: &usize| matches!(block[at..], [ESCAPE, b'$', b'@' | b'B', b'!'..=b'~', ..]);
+    let line = line_around(block, memchr_iter(ESCAPE, block).find(shifts)?, REACH);
+    Some(Disagreement { line, better: Encoding::ISO_2022_JP })
+}
+
 /// The first line of `block`, which is taken for UTF-16, that is not.
 pub(super) fn narrow_line(own: &Reader, block: &[u8]) -> Option<Disagreement> {
     let is_big = own.encoding == Encoding::UTF_16BE;
     let line_end = if is_big { *b"\0\n" } else { *b"\n\0" };
+    let swapped = if is_big { Encoding::UTF_16LE } else { Encoding::UTF_16BE };
     let unit = |at: usize| block.get(at & !1..).and_then(<[u8]>::first_chunk).copied();
     // Characters such as 上 have the byte of LF in them too, but seldom with no line end after.
     let mut ends = memchr_iter(b'\n', block).map(|at| (at, unit(at) == Some(line_end))).peekable();
@@ -47,7 +57,7 @@ pub(super) fn narrow_line(own: &Reader, block: &[u8]) -> Option<Disagreement> {
             let first = memrchr(0, &block[near..end]).map_or(near, |nul| near + nul + 1);
             let line = first.next_multiple_of(2).min(end)..end + 1;
             let bytes = &block[line.start..block.len().min(line.end.next_multiple_of(2))];
-            let is_text = |&byte: &u8| byte >= b' ' || byte.is_ascii_whitespace();
+            let is_text = |&byte: &u8| byte >= b' ' || byte.is_ascii_whitespace() || byte == ESCAPE;
             let is_affordable = judged < MOST_LINES || line.len() > 8 && bytes.is_ascii();
             if line.len() > 3 && is_affordable && block[line.clone()].iter().all(is_text) {
                 judged += 1;
@@ -57,6 +67,11 @@ pub(super) fn narrow_line(own: &Reader, block: &[u8]) -> Option<Disagreement> {
                     return Some(Disagreement { line, better: best.encoding });
                 }
             }
+        }
+        // In the other byte order, LF reads as U+0A00, which is no character.
+        if unit(end) == Some([line_end[1], line_end[0]]) {
+            let line = start.max(end.saturating_sub(REACH)).next_multiple_of(2).min(end & !1);
+            return Some(Disagreement { line: line..(end | 1) + 1, better: swapped });
         }
         start = end + 1;
     }
