@@ -1,7 +1,8 @@
 //! Reads lines in every encoding, and adds up by how much each rival leads.
 //!
 //! A rival's lead starts at nothing and never falls below it, so it measures the best run of lines
-//! that ends here (Page's cumulative sum). Three lines can show what no one of them does.
+//! that ends here (Page's cumulative sum). Three lines can show what no one of them does. But a word
+//! that the model dislikes is no worse for being repeated, so each pair of bytes gains only once.
 
 use std::ops::Range;
 
@@ -12,9 +13,11 @@ use super::reader::{Reader, Score};
 use crate::model::BIT;
 
 /// The lead that is clear at the start of a text, on top of half the rival's prior.
-const CLEAR: i32 = 8 * BIT;
+const CLEAR: i32 = 5 * BIT;
 /// What that grows by each time the text doubles, since a longer one has more odd lines.
-const PER_DOUBLING: i32 = 2 * BIT;
+const PER_DOUBLING: i32 = 3 * BIT;
+/// The lead that is clear in a text of any length.
+const CERTAIN: i32 = 40 * BIT;
 /// The length up to which it does not grow.
 const SHORT: u64 = 4 << 10;
 /// The most that a rival gains on lines that it reads just the same. They only suggest a language.
@@ -32,16 +35,43 @@ struct Run {
     first: Option<Range<usize>>,
 }
 
-/// Judges the lines in `part` of `block`, which lies at `offset` in its text.
+/// The lead that rules out chance in a text of `len` bytes.
+pub(super) fn clear_lead(len: u64) -> i32 {
+    (CLEAR + PER_DOUBLING * (len / SHORT + 1).ilog2() as i32).min(CERTAIN)
+}
+
+/// The pairs of bytes that have been judged.
+pub(super) struct Seen([u64; 1 << 10]);
+
+impl Seen {
+    pub(super) fn new() -> Self {
+        Self([0; 1 << 10])
+    }
+
+    /// Adds the pairs of `excerpt` that are not ASCII. Returns how many are new, and how many in all.
+    fn add(&mut self, excerpt: &[u8]) -> (i32, i32) {
+        let class =
+            |byte: u8| if byte.is_ascii() && !byte.is_ascii_alphabetic() { 0 } else { byte };
+        let (mut new, mut all) = (0, 0);
+        for pair in excerpt.windows(2).filter(|pair| !pair.is_ascii()) {
+            let index = usize::from(u16::from_le_bytes([class(pair[0]), class(pair[1])]));
+            new += i32::from(self.0[index / 64] >> (index % 64) & 1 == 0);
+            all += 1;
+            self.0[index / 64] |= 1 << (index % 64);
+        }
+        (new, all)
+    }
+}
+
+/// Finds the first line in `part` of `block` from which a rival leads by more than `clear`.
 pub(super) fn first_disagreement(
     own: &Reader,
     rivals: &[Reader],
     block: &[u8],
     part: Range<usize>,
-    offset: u64,
+    clear: i32,
+    seen: &mut Seen,
 ) -> Option<Disagreement> {
-    let doublings = ((offset + block.len() as u64) / SHORT + 1).ilog2() as i32;
-    let clear = CLEAR + PER_DOUBLING * doublings;
     let start = |rival: &Reader| Run { score: rival.start(), lead: 0, first: None };
     let mut runs: Vec<Run> = rivals.iter().map(start).collect();
     let mut score = own.start();
@@ -49,6 +79,10 @@ pub(super) fn first_disagreement(
     let mut at = part.start;
     while let Some(line) = next_excerpt(&block[..part.end], at, &mut excerpt) {
         at = line.end;
+        let (new, all) = seen.add(&excerpt);
+        if new == 0 && runs.iter().all(|run| run.first.is_none()) {
+            continue;
+        }
         own.decode(&excerpt, &mut ours);
         own.next_line(&mut score);
         let before = score.total();
@@ -65,6 +99,8 @@ pub(super) fn first_disagreement(
                     run.lead = (run.lead + gain).min(run.lead.max(SAME_TEXT));
                 }
                 Some(gain) => {
+                    let gain =
+                        gain.min((i64::from(gain.max(0)) * i64::from(new) / i64::from(all)) as i32);
                     run.lead += gain;
                     run.first = run.first.take().or((gain > 0).then(|| line.clone()));
                 }

@@ -13,6 +13,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::Encoding;
+use lines::Seen;
 use reader::Reader;
 use suspects::Surprises;
 pub use utf8::ill_formed_lines;
@@ -71,19 +72,22 @@ impl Agreement {
         if let Some(wide) = wide::wide_line(block).or_else(|| wide::shifted_line(block)) {
             return Some(wide);
         }
-        let judge = |part: Range<usize>| {
-            lines::first_disagreement(&self.own, &self.rivals, block, part, offset)
+        let clear = lines::clear_lead(offset + block.len() as u64);
+        let judge = |part: Range<usize>, seen: &mut Seen| {
+            lines::first_disagreement(&self.own, &self.rivals, block, part, clear, seen)
         };
-        let budget = LEAST_BUDGET + FIRST_BUDGET * FIRST_BUDGET / (FIRST_BUDGET + offset / 4);
-        let surprises = || self.surprises.get_or_init(Surprises::new);
-        let is_small = offset == 0 && block.len() as u64 <= FIRST_BUDGET;
-        if is_small {
-            return judge(0..block.len());
+        if offset == 0 && block.len() as u64 <= FIRST_BUDGET {
+            return judge(0..block.len(), &mut Seen::new());
         }
-        let suspects = surprises().suspects(&self.own, &self.rivals, block, budget as usize);
-        let found = suspects.into_iter().find_map(judge)?;
+        let budget = LEAST_BUDGET + FIRST_BUDGET * FIRST_BUDGET / (FIRST_BUDGET + offset / 4);
+        let surprises = self.surprises.get_or_init(Surprises::new);
+        // The table sees only pairs, and so only part of a lead.
+        let suspects =
+            surprises.suspects(&self.own, &self.rivals, block, clear / 4, budget as usize);
+        let seen = &mut Seen::new();
+        let found = suspects.into_iter().find_map(|part| judge(part, seen))?;
         // An earlier line may have gone unsuspected.
-        judge(0..found.line.end).or(Some(found))
+        judge(0..found.line.end, &mut Seen::new()).or(Some(found))
     }
 }
 

@@ -32,11 +32,14 @@ impl Surprises {
         own: &Reader,
         rivals: &[Reader],
         block: &[u8],
+        least_lead: i32,
         budget: usize,
     ) -> Vec<Range<usize>> {
         let mut peaks = BinaryHeap::from(self.peaks(own, rivals, block));
         let (mut parts, mut spent) = (Vec::new(), 0);
-        while let Some((_, Reverse(at))) = peaks.pop().filter(|_| spent < budget) {
+        while let Some((_, Reverse(at))) =
+            peaks.pop().filter(|peak| peak.0 > least_lead && spent < budget)
+        {
             // Each part has some cost of its own, however little there is in it.
             let part = around(block, at);
             spent += 16 + block[part.clone()].iter().filter(|byte| !byte.is_ascii()).count();
@@ -68,7 +71,13 @@ impl Surprises {
                 padded[..block.len() - start].copy_from_slice(&block[start..]);
                 &padded
             });
-            let mut places = beyond_ascii(&window[..WINDOW]) & !std::mem::take(&mut carry);
+            let mut places = high_bits(&window[..WINDOW], |word| word);
+            if !is_single_byte {
+                // Half-width kana, A1 to DF, are characters by themselves.
+                let kana = || high_bits(&window[..WINDOW], |word| word << 1 ^ word << 2);
+                places &=
+                    !second_bytes(if has_kana { places & !kana() } else { places }, &mut carry);
+            }
             let (first, mut peak) = (places.trailing_zeros() as usize, 0);
             if is_single_byte {
                 places |= places >> 1 | u64::from(window[WINDOW] >> 7) << 63;
@@ -78,10 +87,6 @@ impl Surprises {
                 lead = (lead + surprise(window[at], window[at + 1])).max(0);
                 peak = peak.max(lead);
                 places &= places - 1;
-                if !is_single_byte && !(has_kana && matches!(window[at], 0xA1..=0xDF)) {
-                    places &= !(2 << at);
-                    carry = u64::from(at == WINDOW - 1);
-                }
             }
             if peak > 0 {
                 peaks.push((peak, Reverse((start + first).min(block.len() - 1))));
@@ -132,11 +137,23 @@ fn around(block: &[u8], at: usize) -> Range<usize> {
     start..end
 }
 
-/// A bit for each byte of `window` that is not ASCII, the first lowest.
+/// The places that end a character of two bytes, given those that `could_start` one. A subtraction
+/// finds every other place in each run of them, as simdjson finds escaped characters.
 #[inline]
-fn beyond_ascii(window: &[u8]) -> u64 {
+fn second_bytes(could_start: u64, carry: &mut u64) -> u64 {
+    const ODD: u64 = 0xAAAA_AAAA_AAAA_AAAA;
+    let starts = could_start & !*carry;
+    let marks = (starts << 1 | ODD).wrapping_sub(starts) ^ ODD;
+    let seconds = marks ^ (could_start | *carry);
+    *carry = (marks & could_start) >> 63;
+    seconds
+}
+
+/// The high bit of each byte of `window`, the first lowest, after `change` to each eight.
+#[inline]
+fn high_bits(window: &[u8], change: impl Fn(u64) -> u64) -> u64 {
     // The product gathers the high bits of eight bytes in its top byte.
     let gather = |word: u64| (word & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081);
-    let words = window.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
+    let words = window.as_chunks().0.iter().map(|&word| change(u64::from_le_bytes(word)));
     words.rev().fold(0, |bits, word| bits << 8 | gather(word) >> 56)
 }

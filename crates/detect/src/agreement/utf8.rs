@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use encoding_rs::Encoding as Whatwg;
 use memchr::{memchr2, memrchr2};
 use utf8scan::utf8_chunks;
 
@@ -58,7 +59,8 @@ impl Agreement {
                     .filter(|line| self.passes_for_utf8(&block[line.clone()]))
             };
             while done > 0
-                && let Some(first) = block[done..line.start].iter().position(is_high)
+                && let first = Whatwg::ascii_valid_up_to(&block[done..line.start])
+                && done + first < line.start
                 && let Some(after) = accident(done + first)
             {
                 done = after.end;
@@ -66,6 +68,7 @@ impl Agreement {
             }
             let mut from = line.start;
             while !line.is_empty()
+                && !block[done..from].is_ascii()
                 && let Some(last) = block[done..from].iter().rposition(is_high)
                 && let Some(before) = accident(done + last)
             {
@@ -166,21 +169,31 @@ fn is_pair(lead: u8, next: u8) -> bool {
 }
 
 fn next_pair(bytes: &[u8], from: usize) -> Option<usize> {
-    Some(from + bytes[from..].windows(2).position(|pair| is_pair(pair[0], pair[1]))?)
+    next_pair_after(bytes, from, |_| true)
 }
 
 /// The first such pair from `from` on that has nothing but ASCII before it.
 fn next_word(bytes: &[u8], from: usize) -> Option<usize> {
-    const STEP: usize = u32::BITS as usize;
-    if from == 0 && next_pair(&bytes[..bytes.len().min(2)], 0).is_some() {
+    next_pair_after(bytes, from, |before| before.is_ascii())
+}
+
+#[inline]
+fn next_pair_after(bytes: &[u8], from: usize, may_precede: impl Fn(u8) -> bool) -> Option<usize> {
+    const STEP: usize = size_of::<u128>();
+    if from == 0 && bytes.first_chunk().is_some_and(|&[lead, next]| is_pair(lead, next)) {
         return Some(0);
     }
-    let is_start = |ascii: u8, lead, next| ascii.is_ascii() & is_pair(lead, next);
+    let is_start = |before: u8, lead, next| may_precede(before) & is_pair(lead, next);
     let mut at = from.saturating_sub(1);
-    // Without a branch for each byte, a step takes a fraction of the time.
-    while let Some(step) = bytes[at..].first_chunk::<{ STEP + 2 }>()
-        && !(0..STEP).fold(false, |any, i| any | is_start(step[i], step[i + 1], step[i + 2]))
-    {
+    // Without a branch for each byte, a step becomes vector code.
+    while let Some(step) = bytes[at..].first_chunk::<{ STEP + 2 }>() {
+        let mut starts = [0; STEP];
+        for (i, start) in starts.iter_mut().enumerate() {
+            *start = u8::from(is_start(step[i], step[i + 1], step[i + 2]));
+        }
+        if let found @ 1.. = u128::from_le_bytes(starts) {
+            return Some(at + 1 + found.trailing_zeros() as usize / 8);
+        }
         at += STEP;
     }
     Some(at + 1 + bytes[at..].windows(3).position(|w| is_start(w[0], w[1], w[2]))?)

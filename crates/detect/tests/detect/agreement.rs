@@ -30,6 +30,30 @@ fn a_line_in_another_encoding_is_found_at_any_depth() {
 }
 
 #[test]
+fn an_odd_word_is_no_worse_for_being_repeated() {
+    for (label, text, odd) in
+        [("windows-1252", FRENCH, "Mars 4)†"), ("koi8-r", RUSSIAN, "ДД/ММ/ГГ")]
+    {
+        let block = [lines(label, text, 900), lines(label, odd, 50)].concat();
+        assert_eq!(Agreement::new(encoding(label), &[]).check(&block, 0), None, "{odd}");
+    }
+}
+
+#[test]
+fn other_byte_orders_and_escapes_are_found() {
+    for (ours, theirs) in
+        [("utf-16le", "utf-16be"), ("utf-16be", "utf-16le"), ("euc-jp", "iso-2022-jp")]
+    {
+        let block = [lines(ours, JAPANESE, 3), lines(theirs, JAPANESE, 1)].concat();
+        let found = Agreement::new(encoding(ours), &[]).check(&block, 0).unwrap();
+        assert_eq!(
+            (found.line.start, found.better),
+            (lines(ours, JAPANESE, 3).len(), encoding(theirs))
+        );
+    }
+}
+
+#[test]
 fn utf16_and_bytes_do_not_mix() {
     let wide = Agreement::new(Encoding::UTF_16LE, &[]);
     assert_eq!(wide.check(b"o\0k\0\n\0done\r\n", 0).unwrap().line, 6..12);

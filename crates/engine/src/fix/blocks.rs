@@ -1,7 +1,6 @@
 //! Cuts an input into blocks of whole lines, and works on them on all cores.
 
-use std::io::{self, BufRead, ErrorKind};
-use std::mem;
+use std::io::{self, ErrorKind, Read};
 use std::ops::ControlFlow;
 
 use memchr::{memchr_iter, memrchr};
@@ -16,16 +15,17 @@ use super::refusal::{Cause, Place, Refusal};
 /// The most that a block holds before the last. Except in a stream, it holds at least half of this
 /// and the last at least [`TAIL_LEN`], so that the labels at either end are in one piece.
 const BLOCK_LEN: usize = 192 << 10;
+const ROOM: usize = BLOCK_LEN + TAIL_LEN;
 
 /// Part of a text. A character never straddles two, except in ISO-2022-JP.
-pub(super) struct Block {
-    pub(super) bytes: Vec<u8>,
+pub(super) struct Block<'a> {
+    pub(super) bytes: &'a [u8],
     pub(super) offset: u64,
     pub(super) is_first: bool,
     pub(super) is_last: bool,
 }
 
-impl Block {
+impl Block<'_> {
     /// Where `at` is, with lines counted from the start of the block.
     pub(super) fn place(&self, at: usize, encoding: Encoding) -> Place {
         let line = 1 + count_lines(encoding.decode_lossy(&self.bytes[..at]).as_bytes());
@@ -65,77 +65,97 @@ pub(super) fn for_each_block<T: Send>(
     input: &mut Input<'_>,
     skip: usize,
     encoding: Encoding,
-    work: impl Fn(&Block) -> T + Sync,
-    mut merge: impl FnMut(&Block, T) -> Result<ControlFlow<()>, Error>,
+    work: impl Fn(&Block<'_>) -> T + Sync,
+    mut merge: impl FnMut(&Block<'_>, T) -> Result<ControlFlow<()>, Error>,
 ) -> Result<(), Error> {
     let is_stream = matches!(input, Input::Stream(_));
-    let mut reader = input.reader();
+    let mut reader: Box<dyn Read> = match input {
+        Input::Bytes(bytes) if bytes.len() <= ROOM => {
+            let offset = skip as u64;
+            let only = Block { bytes: &bytes[skip..], offset, is_first: true, is_last: true };
+            return merge(&only, work(&only)).map(drop);
+        }
+        Input::Positioned(input) => Box::new(input.reader_from(0)),
+        input => input.reader(),
+    };
     reader.read_exact(&mut [0; 4][..skip]).map_err(Error::Read)?;
-    let mut blocks = Blocks { reader, encoding, is_stream, rest: Vec::new(), offset: skip as u64 };
-    let first = Block { is_first: true, ..blocks.next(Vec::new()).map_err(Error::Read)? };
-    if first.is_last {
-        return merge(&first, work(&first)).map(drop);
-    }
+    let mut cutter = Cutter { reader, encoding, is_stream, rest: Vec::new() };
     let ahead = if is_stream { 1 } else { 2 * rayon::current_num_threads() };
     ordered::scope(
-        |(): &mut (), block: Block| (work(&block), block),
+        |(): &mut (), job: Job| (work(&job.block()), job),
         |queue| {
-            queue.push(first);
-            let (mut spare, mut has_more) = (Vec::new(), true);
+            let (mut spare, mut offset, mut has_more) = (None, skip as u64, true);
             loop {
                 while has_more && queue.len() < ahead {
-                    let block = blocks.next(mem::take(&mut spare)).map_err(Error::Read)?;
-                    has_more = !block.is_last;
-                    queue.push(block);
+                    let mut buffer = spare.take().unwrap_or_else(|| vec![0; ROOM]);
+                    let (len, is_last) = cutter.fill(&mut buffer).map_err(Error::Read)?;
+                    queue.push(Job {
+                        buffer,
+                        len,
+                        offset,
+                        is_first: offset == skip as u64,
+                        is_last,
+                    });
+                    (offset, has_more) = (offset + len as u64, !is_last);
                 }
-                let Some((result, block)) = queue.pop() else { return Ok(()) };
-                if merge(&block, result)?.is_break() {
+                let Some((result, job)) = queue.pop() else { return Ok(()) };
+                if merge(&job.block(), result)?.is_break() {
                     return Ok(());
                 }
-                spare = block.bytes;
+                spare = Some(job.buffer);
             }
         },
     )
 }
 
-struct Blocks<'a> {
-    reader: Box<dyn BufRead + 'a>,
-    encoding: Encoding,
-    is_stream: bool,
-    /// What was read past the last cut, from `offset` on.
-    rest: Vec<u8>,
+/// A block in a buffer that is used again.
+struct Job {
+    buffer: Vec<u8>,
+    len: usize,
     offset: u64,
+    is_first: bool,
+    is_last: bool,
 }
 
-impl Blocks<'_> {
-    fn next(&mut self, mut spare: Vec<u8>) -> io::Result<Block> {
-        let cut = loop {
-            let filled = self.rest.len();
-            if filled == BLOCK_LEN + TAIL_LEN {
-                break Some(cut(&self.rest[..BLOCK_LEN], self.encoding));
+impl Job {
+    fn block(&self) -> Block<'_> {
+        let Self { len, offset, is_first, is_last, .. } = *self;
+        Block { bytes: &self.buffer[..len], offset, is_first, is_last }
+    }
+}
+
+struct Cutter<'a> {
+    reader: Box<dyn Read + 'a>,
+    encoding: Encoding,
+    is_stream: bool,
+    /// What was read past the last cut.
+    rest: Vec<u8>,
+}
+
+impl Cutter<'_> {
+    /// Reads the next block, and returns its length and whether it is the last.
+    fn fill(&mut self, buffer: &mut [u8]) -> io::Result<(usize, bool)> {
+        let mut filled = self.rest.len();
+        buffer[..filled].copy_from_slice(&self.rest);
+        let len = loop {
+            if filled == ROOM {
+                break cut(&buffer[..BLOCK_LEN], self.encoding);
             }
-            let piece = match self.reader.fill_buf() {
-                Ok([]) => break None,
-                Ok(piece) => &piece[..piece.len().min(BLOCK_LEN + TAIL_LEN - filled)],
-                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+            let start = filled;
+            match self.reader.read(&mut buffer[filled..]) {
+                Ok(0) => return Ok((filled, true)),
+                Ok(len) => filled += len,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => return Err(error),
-            };
-            self.rest.extend_from_slice(piece);
-            self.reader.consume(self.rest.len() - filled);
-            if let Some(end) =
-                self.is_stream.then(|| memrchr(b'\n', &self.rest[filled..])).flatten()
+            }
+            if self.is_stream
+                && let Some(end) = memrchr(b'\n', &buffer[start..filled])
             {
-                break Some(filled + end + 1);
+                break start + end + 1;
             }
         };
-        let len = cut.unwrap_or(self.rest.len());
-        spare.clear();
-        spare.extend_from_slice(&self.rest[len..]);
-        let mut bytes = mem::replace(&mut self.rest, spare);
-        bytes.truncate(len);
-        self.offset += len as u64;
-        let offset = self.offset - len as u64;
-        Ok(Block { bytes, offset, is_first: false, is_last: cut.is_none() })
+        buffer[len..filled].clone_into(&mut self.rest);
+        Ok((len, false))
     }
 }
 

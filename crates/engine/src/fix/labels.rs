@@ -7,7 +7,7 @@ use utf8scan_detect::{
 use super::blocks::Block;
 
 /// Corrects the labels in `text`, which `block` has become, and returns the first as it was.
-pub(super) fn relabel(block: &Block, text: &mut Vec<u8>) -> Option<String> {
+pub(super) fn relabel(block: &Block<'_>, text: &mut Vec<u8>) -> Option<String> {
     let (mut opening, mut closing) = (None, None);
     if block.is_first {
         let found = declarations(&text[..text.len().min(HEAD_LEN)]).collect();

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use utf8scan_detect::{Agreement, Decoder, Encoding, Label};
 
@@ -14,6 +15,8 @@ use crate::cesu8;
 pub(super) struct Mending {
     options: Repair,
     fallback: Option<(Label, Agreement)>,
+    /// The offset of the first block that disagrees. Only that one is reported.
+    disagrees_at: AtomicU64,
 }
 
 impl Mending {
@@ -21,27 +24,27 @@ impl Mending {
         let label = options.fallback.map(|fallback| fallback.label());
         Self {
             options,
+            disagrees_at: u64::MAX.into(),
             fallback: label.map(|label| (label, Agreement::new(label.encoding(), &[]))),
         }
     }
 
-    pub(super) fn mend(&self, block: &Block) -> Piece {
-        if !self.options.cesu8 || utf8scan::is_valid(&block.bytes) {
+    pub(super) fn mend(&self, block: &Block<'_>) -> Piece {
+        if !self.options.cesu8 || utf8scan::is_valid(block.bytes) {
             return self.mend_lines(block);
         }
-        let (bytes, pairs) = cesu8::join_pairs(&block.bytes);
-        let joined = Block { bytes, ..*block };
-        let mut piece = self.mend_lines(&joined);
+        let (bytes, pairs) = cesu8::join_pairs(block.bytes);
+        let mut piece = self.mend_lines(&Block { bytes: &bytes, ..*block });
         piece.cesu8 = pairs.iter().map(|&(_, len)| len as u64).sum();
         if let Some(place) = piece.objection.as_mut().and_then(|refusal| refusal.place.as_mut()) {
             // A pair has lost two of its six bytes, and a NUL one of its two.
             let before = pairs.iter().filter(|&&(at, _)| block.offset + (at as u64) < place.offset);
             place.offset += before.map(|&(_, len)| len.div_ceil(3) as u64).sum::<u64>();
         }
-        Piece { text: piece.text.or(Some(joined.bytes)), ..piece }
+        Piece { text: piece.text.or(Some(bytes)), ..piece }
     }
 
-    fn mend_lines(&self, block: &Block) -> Piece {
+    fn mend_lines(&self, block: &Block<'_>) -> Piece {
         let mut piece = Piece::default();
         let Some((label, agreement)) = &self.fallback else {
             if let Cow::Owned(text) = self.read_utf8(block, 0..block.bytes.len(), &mut piece) {
@@ -49,8 +52,8 @@ impl Mending {
             }
             return piece;
         };
-        let parts = agreement.legacy_parts(&block.bytes);
-        if parts.is_empty() && utf8scan::is_valid(&block.bytes) {
+        let parts = agreement.legacy_parts(block.bytes);
+        if parts.is_empty() && utf8scan::is_valid(block.bytes) {
             return piece;
         }
         let (mut text, mut done) = (Vec::with_capacity(2 * block.bytes.len()), 0);
@@ -74,22 +77,25 @@ impl Mending {
         text.extend_from_slice(
             self.read_utf8(block, done..block.bytes.len(), &mut piece).as_bytes(),
         );
-        let found = agreement.check(&legacy, block.offset);
+        let is_first = block.offset < self.disagrees_at.load(Relaxed);
+        let found = is_first.then(|| agreement.check(&legacy, block.offset)).flatten();
+        if found.is_some() {
+            self.disagrees_at.fetch_min(block.offset, Relaxed);
+        }
         let objection = found.map(|found| block.disagreement(&found, label.encoding()));
         Piece { text: Some(text), objection: objection.or(piece.objection), ..piece }
     }
 
     fn read_utf8<'a>(
         &self,
-        block: &'a Block,
+        block: &Block<'a>,
         part: Range<usize>,
         piece: &mut Piece,
     ) -> Cow<'a, str> {
         let old = &block.bytes[part.clone()];
         let new = utf8scan::from_utf8_lossy(old);
         if let Cow::Owned(new) = &new {
-            let added = count_replacements(new.as_bytes()) - count_replacements(old);
-            piece.replaced += (old.len() + 3 * added - new.len()) as u64;
+            piece.replaced += ill_formed_len(old, new) as u64;
             if let Some(Err(error)) = (!self.options.lossy).then(|| utf8scan::from_utf8(old)) {
                 let start = part.start + error.valid_up_to();
                 let end = error.error_len().map_or(part.end, |len| start + len);
@@ -100,7 +106,7 @@ impl Mending {
     }
 
     /// Rule 1, for bytes that are about to be `lost`.
-    fn object(&self, block: &Block, lost: Range<usize>, label: Label, piece: &mut Piece) {
+    fn object(&self, block: &Block<'_>, lost: Range<usize>, label: Label, piece: &mut Piece) {
         if !self.options.lossy && piece.objection.is_none() {
             let line = 1 + count_lines(&block.bytes[..lost.start]);
             let place = Place { line, offset: block.offset + lost.start as u64 };
@@ -108,6 +114,15 @@ impl Mending {
             piece.objection = Some(Refusal::new(cause).at(place));
         }
     }
+}
+
+/// How many bytes of `old` were replaced to make `new`.
+fn ill_formed_len(old: &[u8], new: &str) -> usize {
+    let mut errors = utf8scan::utf8_chunks(old).map(|chunk| chunk.invalid().len());
+    let first = errors.by_ref().take(256).sum();
+    // Where there are many, it is quicker to count what stands for them.
+    let added = || count_replacements(new.as_bytes()) - count_replacements(old);
+    if errors.next().is_none() { first } else { old.len() + 3 * added() - new.len() }
 }
 
 /// How many U+FFFD `bytes` hold. Summing in bytes, without a branch, makes it vector code.

@@ -110,7 +110,7 @@ fn survey_and_detect(
     let (mut detector, mut is_whole, mut is_settled) = (Detector::among(&field), false, None);
     let survey = Survey::of(input, |survey, block, is_valid| {
         if !(is_valid && detector.has_enough()) {
-            detector.push(&block.bytes);
+            detector.push(block.bytes);
         }
         is_whole = block.is_last;
         // Single-byte encodings decode almost anything, and may differ in one late letter.

@@ -40,8 +40,8 @@ pub(super) fn rewrite(
         control_runs: 0,
         fixed: Fixed { size: skip as u64, warning: plan.warning, ..Fixed::default() },
     };
-    let mut run = |encoding, work: &(dyn Fn(&Block) -> Piece + Sync)| {
-        let work = |block: &Block| count(block, work(block), mode);
+    let mut run = |encoding, work: &(dyn Fn(&Block<'_>) -> Piece + Sync)| {
+        let work = |block: &Block<'_>| count(block, work(block), mode);
         for_each_block(input, skip, encoding, work, |block, piece| {
             writer.write(block, piece).map(Continue)
         })
@@ -83,8 +83,8 @@ pub(super) fn rewrite(
 
 /// Adds the lines and the runs of control bytes. Those are counted in the new text, because UTF-16
 /// is itself full of them.
-fn count(block: &Block, piece: Piece, mode: Mode) -> (Piece, u64, u64) {
-    let text = piece.text.as_ref().unwrap_or(&block.bytes);
+fn count(block: &Block<'_>, piece: Piece, mode: Mode) -> (Piece, u64, u64) {
+    let text = piece.text.as_deref().unwrap_or(block.bytes);
     let (lines, runs) =
         (count_lines(text), if mode == Mode::Copy { 0 } else { control_runs(text) });
     (piece, lines, runs)
@@ -104,7 +104,7 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn write(
         &mut self,
-        block: &Block,
+        block: &Block<'_>,
         (mut piece, lines, runs): (Piece, u64, u64),
     ) -> Result<(), Error> {
         piece.objection = piece.objection.map(|refusal| refusal.below(self.lines));
@@ -115,10 +115,10 @@ impl Writer<'_> {
         self.fixed.fallback += piece.fallback;
         self.fixed.replaced += piece.replaced;
         if self.relabels && (block.is_first || block.is_last) {
-            let stale = relabel(block, piece.text.get_or_insert_with(|| block.bytes.clone()));
+            let stale = relabel(block, piece.text.get_or_insert_with(|| block.bytes.to_vec()));
             self.fixed.relabelled = self.fixed.relabelled.take().or(stale);
         }
-        let text = piece.text.as_ref().unwrap_or(&block.bytes);
+        let text = piece.text.as_deref().unwrap_or(block.bytes);
         if piece.objection.is_none() || self.mode == Mode::Copy && !text.is_empty() {
             let bom = if block.is_first && self.keeps_bom { BOM } else { &[] };
             [bom, text]

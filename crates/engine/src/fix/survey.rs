@@ -42,7 +42,7 @@ struct Census {
 }
 
 impl Census {
-    fn of(Block { bytes, .. }: &Block) -> Self {
+    fn of(Block { bytes, .. }: &Block<'_>) -> Self {
         Self {
             first_error: utf8scan::from_utf8(bytes).err().map(|error| error.valid_up_to()),
             has_nul_or_escape: memchr::memchr2(0, ESCAPE, bytes).is_some(),
@@ -56,7 +56,7 @@ impl Survey {
     /// Reads `input` until `has_enough`, which also sees each block and whether it is well-formed.
     pub(super) fn of(
         input: &mut Input<'_>,
-        mut has_enough: impl FnMut(&Self, &Block, bool) -> bool,
+        mut has_enough: impl FnMut(&Self, &Block<'_>, bool) -> bool,
     ) -> Result<Self, Error> {
         let mut survey = Self::default();
         for_each_block(input, 0, Encoding::UTF_8, Census::of, |block, census| {
@@ -67,7 +67,7 @@ impl Survey {
         Ok(survey)
     }
 
-    fn add(&mut self, block: &Block, census: &Census) {
+    fn add(&mut self, block: &Block<'_>, census: &Census) {
         if block.is_first {
             self.head = block.bytes[..block.bytes.len().min(HEAD_LEN)].to_vec();
         }
@@ -76,7 +76,7 @@ impl Survey {
             self.first_error = Some(Place { line: self.lines + line, offset });
         }
         if !self.is_full() {
-            let unmarked = block.bytes.strip_prefix(BOM).unwrap_or(&block.bytes);
+            let unmarked = block.bytes.strip_prefix(BOM).unwrap_or(block.bytes);
             let bytes = if census.first_error.is_some() { unmarked } else { &[] };
             self.utf8_len += census.beyond_ascii;
             for line in ill_formed_lines(bytes).map(|line| &bytes[line]) {
@@ -87,7 +87,7 @@ impl Survey {
         }
         if census.has_nul_or_escape && self.is_well_formed() && self.wide_line.is_none() {
             self.has_escape |= block.bytes.contains(&ESCAPE);
-            let found = Agreement::new(Encoding::UTF_8, &[]).check(&block.bytes, block.offset);
+            let found = Agreement::new(Encoding::UTF_8, &[]).check(block.bytes, block.offset);
             let refusal = found.map(|found| block.disagreement(&found, Encoding::UTF_8));
             self.wide_line = refusal.map(|refusal| refusal.below(self.lines));
         }
