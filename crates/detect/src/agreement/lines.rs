@@ -13,7 +13,7 @@ use super::reader::{Reader, Score};
 use crate::model::BIT;
 
 /// The lead that is clear at the start of a text, on top of half the rival's prior.
-const CLEAR: i32 = 5 * BIT;
+const CLEAR: i32 = 7 * BIT;
 /// What that grows by each time the text doubles, since a longer one has more odd lines.
 const PER_DOUBLING: i32 = 3 * BIT;
 /// The lead that is clear in a text of any length.

@@ -35,11 +35,9 @@ impl Surprises {
         least_lead: i32,
         budget: usize,
     ) -> Vec<Range<usize>> {
-        let mut peaks = BinaryHeap::from(self.peaks(own, rivals, block));
+        let mut peaks = BinaryHeap::from(self.peaks(own, rivals, block, least_lead));
         let (mut parts, mut spent) = (Vec::new(), 0);
-        while let Some((_, Reverse(at))) =
-            peaks.pop().filter(|peak| peak.0 > least_lead && spent < budget)
-        {
+        while let Some((_, Reverse(at))) = peaks.pop().filter(|_| spent < budget) {
             // Each part has some cost of its own, however little there is in it.
             let part = around(block, at);
             spent += 16 + block[part.clone()].iter().filter(|byte| !byte.is_ascii()).count();
@@ -55,16 +53,24 @@ impl Surprises {
     }
 
     /// The windows in which rivals lead, each with the greatest lead and a character's start in it.
-    fn peaks(&self, own: &Reader, rivals: &[Reader], block: &[u8]) -> Vec<(i32, Reverse<usize>)> {
+    fn peaks(
+        &self,
+        own: &Reader,
+        rivals: &[Reader],
+        block: &[u8],
+        least_lead: i32,
+    ) -> Vec<(i32, Reverse<usize>)> {
         let surprise = |first: u8, second: u8| {
             let entry = &self.0[usize::from(u16::from_le_bytes([first, second]))];
             let known = entry.load(Relaxed);
-            i32::from(if known == 0 { learn(own, rivals, [first, second], entry) } else { known })
-                - 128
+            let known = if known == 0 { learn(own, rivals, [first, second], entry) } else { known };
+            (i32::from(known) - 128) as f32
         };
         let is_single_byte = own.encoding.is_single_byte();
         let has_kana = own.encoding == Encoding::SHIFT_JIS;
-        let (mut peaks, mut lead, mut carry) = (Vec::new(), 0, 0);
+        // With integers, each maximum becomes a branch that is a toss-up.
+        let greater = |a: f32, b: f32| if a > b { a } else { b };
+        let (mut peaks, mut lead, mut carry) = (Vec::new(), 0.0, 0);
         let mut padded = [b'\n'; WINDOW + 1];
         for start in (0..block.len()).step_by(WINDOW) {
             let window = block[start..].first_chunk().unwrap_or_else(|| {
@@ -78,21 +84,21 @@ impl Surprises {
                 places &=
                     !second_bytes(if has_kana { places & !kana() } else { places }, &mut carry);
             }
-            let (first, mut peak) = (places.trailing_zeros() as usize, 0);
+            let (first, mut peak) = (places.trailing_zeros() as usize, 0.0);
             if is_single_byte {
                 places |= places >> 1 | u64::from(window[WINDOW] >> 7) << 63;
             }
             while places != 0 {
                 let at = places.trailing_zeros() as usize;
-                lead = (lead + surprise(window[at], window[at + 1])).max(0);
-                peak = peak.max(lead);
+                lead = greater(lead + surprise(window[at], window[at + 1]), 0.0);
+                peak = greater(peak, lead);
                 places &= places - 1;
             }
-            if peak > 0 {
-                peaks.push((peak, Reverse((start + first).min(block.len() - 1))));
+            if peak as i32 > least_lead {
+                peaks.push((peak as i32, Reverse((start + first).min(block.len() - 1))));
             }
             // One odd word must not cast suspicion on all that follows.
-            lead /= 2;
+            lead = (lead as i32 / 2) as f32;
         }
         peaks
     }

@@ -31,7 +31,8 @@ impl Agreement {
         while let Some(start) = next_word(block, at) {
             let words = well_formed_words(&block[start..]);
             let is_worth_judging = self.encoding().is_single_byte() && !words.is_ascii()
-                || distinct_characters(words) >= MULTI_BYTE_CHARACTERS;
+                || words.len() >= 2 * MULTI_BYTE_CHARACTERS
+                    && distinct_characters(words) >= MULTI_BYTE_CHARACTERS;
             let part = start..start + words.len();
             if is_worth_judging && self.utf8_lead(block, part) > self.margin(IN_LEGACY_TEXT) {
                 let line = line_around(block, start, STRETCH);
@@ -99,8 +100,8 @@ impl Agreement {
             let start = (at..first).rev().take_while(is_in_run).last().unwrap_or(first);
             at = (first..line.len()).find(|i| !is_in_run(i)).unwrap_or(line.len());
             let run = &line[start..at];
-            let bad = utf8scan::errors(run).take(run.len() / 8 + 2).count();
-            if bad > run.len() / 8 + 1 && !is_single_byte {
+            let mut errors = run.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty());
+            if !is_single_byte && errors.nth(run.len() / 8 + 1).is_some() {
                 continue;
             }
             let ahead = self.utf8_lead(line, start..at);
@@ -169,41 +170,50 @@ fn is_pair(lead: u8, next: u8) -> bool {
 }
 
 fn next_pair(bytes: &[u8], from: usize) -> Option<usize> {
-    next_pair_after(bytes, from, |_| true)
+    next_pair_after::<false>(bytes, from)
 }
 
 /// The first such pair from `from` on that has nothing but ASCII before it.
 fn next_word(bytes: &[u8], from: usize) -> Option<usize> {
-    next_pair_after(bytes, from, |before| before.is_ascii())
+    next_pair_after::<true>(bytes, from)
 }
 
 #[inline]
-fn next_pair_after(bytes: &[u8], from: usize, may_precede: impl Fn(u8) -> bool) -> Option<usize> {
-    const STEP: usize = size_of::<u128>();
-    if from == 0 && bytes.first_chunk().is_some_and(|&[lead, next]| is_pair(lead, next)) {
-        return Some(0);
+fn next_pair_after<const ASCII: bool>(bytes: &[u8], from: usize) -> Option<usize> {
+    const STEP: usize = 16;
+    let is_start = |&at: &usize| {
+        is_pair(bytes[at], bytes[at + 1]) && (!ASCII || at == 0 || bytes[at - 1].is_ascii())
+    };
+    let end = bytes.len().saturating_sub(1);
+    let mut at = from.max(1);
+    if let Some(first) = (from..at.min(end)).find(is_start) {
+        return Some(first);
     }
-    let is_start = |before: u8, lead, next| may_precede(before) & is_pair(lead, next);
-    let mut at = from.saturating_sub(1);
-    // Without a branch for each byte, a step becomes vector code.
-    while let Some(step) = bytes[at..].first_chunk::<{ STEP + 2 }>() {
-        let mut starts = [0; STEP];
-        for (i, start) in starts.iter_mut().enumerate() {
-            *start = u8::from(is_start(step[i], step[i + 1], step[i + 2]));
+    // The high bits of three shifted copies say where `11xxxxxx 10xxxxxx` starts.
+    while let Some(step) = bytes.get(at - 1..).and_then(<[u8]>::first_chunk::<{ STEP + 2 }>) {
+        let word =
+            |shift: usize| u128::from_le_bytes(*step[shift..].first_chunk().expect("it fits"));
+        let (before, lead, next) = (if ASCII { word(0) } else { 0 }, word(1), word(2));
+        let high_bits = u128::from_le_bytes([0x80; STEP]);
+        match !before & lead & lead << 1 & next & !(next << 1) & high_bits {
+            0 => at += STEP,
+            found => {
+                at += found.trailing_zeros() as usize / 8;
+                if is_start(&at) {
+                    return Some(at);
+                }
+                at += 1;
+            }
         }
-        if let found @ 1.. = u128::from_le_bytes(starts) {
-            return Some(at + 1 + found.trailing_zeros() as usize / 8);
-        }
-        at += STEP;
     }
-    Some(at + 1 + bytes[at..].windows(3).position(|w| is_start(w[0], w[1], w[2]))?)
+    (at..end).find(is_start)
 }
 
 /// The start of `bytes`, up to the end of its line or the first word that is not UTF-8.
 fn well_formed_words(bytes: &[u8]) -> &str {
     let window = &bytes[..bytes.len().min(STRETCH)];
     let text = window.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-    match text.find('\n') {
+    match text.bytes().position(|byte| byte == b'\n') {
         Some(end) => &text[..end],
         // Nothing is ill-formed, but for a character that the window may have cut.
         None if text.len() == window.len() || text.len() + 3 >= STRETCH => text,

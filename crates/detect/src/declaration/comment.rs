@@ -154,10 +154,14 @@ fn ends_with_vim(text: &[u8]) -> bool {
     }
 }
 
-/// The command by which a Vim script names its encoding. Help files indent their examples of it.
+/// The command by which a Vim script names its encoding. Help files, which start otherwise, show
+/// examples of it.
 fn script_encoding(text: Cursor<'_>) -> Option<Range<usize>> {
     const COMMAND: &[u8] = b"scriptencoding ";
-    let starts_line = |&at: &usize| matches!(text.rest()[..at], [] | [.., b'\n' | b'\r']);
+    let starts_line = |&at: &usize| {
+        let before = text.rest()[..at].iter().rfind(|byte| !b" \t".contains(byte));
+        matches!(before, None | Some(b'\n' | b'\r'))
+    };
     let at = text.at + memmem::find_iter(text.rest(), COMMAND).find(starts_line)?;
     let is_script =
         text.trimmed().sees(&["\"", "scriptencoding", "vim9script", "if ", "set ", "let "]);

@@ -44,6 +44,7 @@ fn each_form_of_label_is_rewritten_with_the_text() {
         ),
         ("TEXT# vim: set fileencoding=@ :\n", "cp1252", "utf-8"),
         ("\\documentclass{article}\n\\usepackage[@]{inputenc}\nTEXT", "ansinew", "utf8"),
+        ("\" A menu\nif has('menu')\n  scriptencoding @\nendif\n\" TEXT", "cp1252", "utf-8"),
         ("SET client_encoding = '@';\n-- TEXT", "WIN1252", "UTF8"),
     ] {
         for text in [FRENCH, &long] {
