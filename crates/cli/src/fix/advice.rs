@@ -21,7 +21,8 @@ pub fn hint(refusal: &Refusal, fix: &Fix) -> Option<&'static str> {
     Some(match &refusal.cause {
         Cause::Unsure(_) | Cause::WellFormed(_) => "confirm with --from",
         _ if refusal.remedy.is_some() => return None,
-        Cause::Unknown if !is_repair => "name it with --from, or use iconv",
+        Cause::Unknown if is_repair => "name it with convert --from, or repair a copy with -o",
+        Cause::Unknown => "name it with --from, or use iconv",
         Cause::Misfit(..) => "confirm with --from, or use iconv",
         Cause::Ambiguous | Cause::Mislabelled(..) => "choose with --from",
         Cause::Undecodable(_, Label::CP950) => {

@@ -1,6 +1,8 @@
 //! Decides what to do with a text, or why not to. Nothing here reads or writes.
 
-use utf8scan_detect::{Declaration, Detection, Encoding, Form, Label, ascii_utf16, detect_among};
+use utf8scan_detect::{
+    Declaration, Detection, Encoding, Form, Label, ascii_utf16, detect, detect_among,
+};
 
 use super::options::{Convert, Mode, Repair};
 use super::refusal::{Cause, Refusal};
@@ -8,6 +10,8 @@ use super::survey::Survey;
 
 /// With less confidence than this, a text is not in the encoding that it was said to be in.
 const FAIR_CHANCE: f64 = 0.01;
+/// Fewer bytes than this may be given up unless detection is sure of their encoding.
+const FEW_BYTES: usize = 16;
 
 /// What the second pass is to do.
 pub(super) struct Plan {
@@ -263,19 +267,28 @@ pub(super) fn repair(options: Repair, mode: Mode, survey: &Survey) -> Result<Pla
     if let Some(wide) = survey.wide_encoding() {
         return Err(other(wide));
     }
-    let legacy = survey.legacy_text(options.cesu8);
-    if lossy || fallback.is_some() && !legacy.is_empty() {
-        let detection = detect_among(&legacy, &[]);
-        let found = detection.other_encoding().or(detection.damaged());
-        let found = found.filter(|&found| found != Encoding::UTF_8);
-        match fallback {
-            Some(fallback) => bears_out(&detection, fallback, mode)?,
-            // Lines may be given up on request, but not the better part of the text.
-            None if survey.bad_len > survey.utf8_len => {
-                found.map_or(Ok(()), |found| Err(other(found).with_candidates(&detection)))?;
-            }
-            None => {}
+    let legacy = survey.legacy_text(options.cesu8, fallback);
+    match fallback {
+        _ if legacy.is_empty() => {}
+        Some(fallback) => bears_out(&detect(&legacy), fallback, mode)?,
+        // Lines may be given up on request, but not the better part of the text.
+        None if lossy && survey.bad_len > survey.utf8_len => {
+            may_erase(&legacy, survey)?;
         }
+        None => {}
     }
     Plan::relabelling(method, survey, Encoding::UTF_8).without_doubt()
+}
+
+/// Refuses to erase bad `lines` that are surely text in another encoding, or most of the input.
+fn may_erase(lines: &[u8], survey: &Survey) -> Result<(), Refusal> {
+    let detection = detect(lines);
+    let lost: usize = lines.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
+    let cause = match detection.other_encoding().or(detection.damaged()) {
+        _ if lost < FEW_BYTES && !detection.is_sure() => return Ok(()),
+        Some(other) if other != Encoding::UTF_8 => Cause::OtherEncoding(other, Encoding::UTF_8),
+        _ if 2 * lost > lines.len() && 2 * survey.bad_len > survey.size => Cause::Unknown,
+        _ => return Ok(()),
+    };
+    Err(Refusal::new(cause).with_candidates(&detection))
 }

@@ -49,14 +49,17 @@ fn by_bad_lines(refusal: &mut Refusal, survey: &Survey) -> Option<Remedy> {
     {
         return None;
     }
-    if survey.legacy_text(true).is_empty() {
+    if survey.legacy_text(true, None).is_empty() {
         let fix = Fix::Repair(Repair { cesu8: true, ..Repair::default() });
         return Some(Remedy { fix, is_sure: true });
     }
-    let legacy = survey.legacy_text(false);
+    let has_utf8 = detect(&survey.bad_lines).damaged() == Some(Encoding::UTF_8);
+    // Any single-byte encoding would do to tell that apart. What is left may be cut characters.
+    let legacy = survey.legacy_text(false, has_utf8.then_some(Encoding::WINDOWS_1252));
     let detection = detect(&legacy);
     refusal.place = refusal.place.or(survey.first_error);
-    if refusal.readings.is_empty() && detection.other_encoding().is_some() {
+    detection.other_encoding().filter(|other| !has_utf8 || other.is_single_byte())?;
+    if refusal.readings.is_empty() {
         *refusal = refusal.clone().with_candidates(&detection);
     }
     let encoding = detection.encoding().filter(|_| !detection.is_ambiguous())?;
@@ -66,8 +69,9 @@ fn by_bad_lines(refusal: &mut Refusal, survey: &Survey) -> Option<Remedy> {
     {
         return None;
     }
-    let is_wholly_legacy = !is_mixed && survey.utf8_len == 0 && legacy == survey.bad_lines;
-    let is_sure = detection.is_safe_to_rewrite();
+    let is_wholly_legacy =
+        !is_mixed && (survey.utf8_len == 0 || survey.size == survey.head.len() as u64);
+    let is_sure = !has_utf8 && detection.is_safe_to_rewrite();
     let repair = Fix::Repair(Repair { fallback: Some(fallback), ..Repair::default() });
     let conversion = is_wholly_legacy.then(|| guarded_conversion(survey)).flatten();
     Some(conversion.unwrap_or(Remedy { fix: repair, is_sure }))

@@ -127,18 +127,15 @@ impl Survey {
         [&kept, &sample[from..]].concat()
     }
 
-    /// What a fallback would read of the bad lines.
-    pub(super) fn legacy_text(&self, cesu8: bool) -> Vec<u8> {
+    /// What `fallback` would read of the bad lines, or all those that stay bad if there is none.
+    pub(super) fn legacy_text(&self, cesu8: bool, fallback: Option<Encoding>) -> Vec<u8> {
         let joined = cesu8.then(|| cesu8::join_pairs(&self.bad_lines).0);
         let bytes = joined.as_ref().unwrap_or(&self.bad_lines);
-        let lines: Vec<u8> =
-            ill_formed_lines(bytes).flat_map(|line| &bytes[line]).copied().collect();
-        if detect(&lines).damaged() != Some(Encoding::UTF_8) {
-            return lines;
-        }
-        // Any single-byte encoding would do to tell the real UTF-8 in them.
-        let parts = Agreement::new(Encoding::WINDOWS_1252, &[]).legacy_parts(&lines);
-        parts.into_iter().flat_map(|part| &lines[part]).copied().collect()
+        let parts = match fallback {
+            Some(fallback) => Agreement::new(fallback, &[]).legacy_parts(bytes),
+            None => ill_formed_lines(bytes).collect(),
+        };
+        parts.into_iter().flat_map(|part| &bytes[part]).copied().collect()
     }
 
     /// UTF-16 or UTF-32, if the head is clearly that. Its lines do not end where the survey's do.

@@ -85,6 +85,7 @@ fn nothing_is_advised_where_no_command_is_right() {
     let chinese = SIMPLIFIED.repeat(50);
     for bytes in [
         DAMAGED.to_vec(),
+        [&TRADITIONAL.as_bytes()[..20], b"\n"].concat().repeat(50),
         joined(&[("latin1", "café\n"), ("utf-8", &chinese), ("gbk", SIMPLIFIED)]),
         joined(&[("cp1251", RUSSIAN), ("latin1", "Grüße aus München\n")]),
     ] {

@@ -16,6 +16,7 @@ fn bytes_are_erased_in_place_only_on_request() {
     }
     assert_repairs(&bytes, "--lossy", &text, "repaired 4 ill-formed bytes: 4 replaced by U+FFFD");
     assert_repairs(b"one \xFF stray\n", "--lossy", "one \u{FFFD} stray\n", "1 ill-formed byte:");
+    assert_repairs(b"caf\xE9\n", "--lossy", "caf\u{FFFD}\n", "1 replaced");
     assert_untouched(&bytes, "repair f . --lossy --write", 2, "files, not folders");
 
     let cut_lines = [&TRADITIONAL.as_bytes()[..20], b"\n"].concat().repeat(50);
