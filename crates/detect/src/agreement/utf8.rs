@@ -55,9 +55,11 @@ impl Agreement {
         let (mut done, end) = (0, block.len()..block.len());
         for line in ill_formed_lines(block).chain([end]) {
             let is_high = |byte: &u8| !byte.is_ascii();
+            let between = &block[done..line.start];
+            let is_enclosed = done > 0 && !line.is_empty() && is_few(between);
             let accident = |at| {
-                Some(whole_line(block, at))
-                    .filter(|line| self.passes_for_utf8(&block[line.clone()]))
+                let line = whole_line(block, at);
+                self.passes_for_utf8(&block[line.clone()], is_enclosed).then_some(line)
             };
             while done > 0
                 && let first = Whatwg::ascii_valid_up_to(&block[done..line.start])
@@ -104,7 +106,10 @@ impl Agreement {
             if !is_single_byte && errors.nth(run.len() / 8 + 1).is_some() {
                 continue;
             }
-            let ahead = self.utf8_lead(line, start..at);
+            // Within a word that is ill-formed, two letters easily pass for one character.
+            let is_in_word = is_single_byte && !utf8scan::is_valid(run);
+            let doubt = if is_in_word { IN_LEGACY_TEXT - IN_MIXED_TEXT } else { 0 };
+            let ahead = self.utf8_lead(line, start..at) - doubt;
             lead += ahead.max(0);
             let mut from = start;
             match ahead > 0 {
@@ -121,12 +126,15 @@ impl Agreement {
         parts
     }
 
-    /// Whether a well-formed `line` is so by accident, and clearly text in this encoding.
-    pub fn passes_for_utf8(&self, line: &[u8]) -> bool {
-        // More than a few characters are no accident.
-        let mut beyond_ascii = line.iter().filter(|byte| !byte.is_ascii());
-        beyond_ascii.nth(STRETCH / 4).is_none()
-            && self.utf8_lead(line, 0..line.len()) < -self.margin(IN_MIXED_TEXT)
+    /// Whether a well-formed `line` is so by accident. That takes less if it `is_enclosed` by lines
+    /// in this encoding, but the model underrates the signs and letters of Latin-1.
+    fn passes_for_utf8(&self, line: &[u8], is_enclosed: bool) -> bool {
+        let most = match is_enclosed {
+            true if memchr2(0xC2, 0xC3, line).is_none() => 2 * BIT,
+            true => -IN_MIXED_TEXT,
+            false => -self.margin(IN_MIXED_TEXT),
+        };
+        is_few(line) && self.utf8_lead(line, 0..line.len()) < most
     }
 
     fn margin(&self, for_single_byte: i32) -> i32 {
@@ -157,6 +165,12 @@ pub fn ill_formed_lines(block: &[u8]) -> impl Iterator<Item = Range<usize>> {
         at = line.end;
         Some(line)
     })
+}
+
+/// Whether there are so few bytes beyond ASCII that they can be well-formed by accident.
+fn is_few(bytes: &[u8]) -> bool {
+    let high = &bytes[Whatwg::ascii_valid_up_to(bytes)..];
+    high.iter().filter(|byte| !byte.is_ascii()).nth(STRETCH / 4).is_none()
 }
 
 fn whole_line(block: &[u8], at: usize) -> Range<usize> {

@@ -82,9 +82,14 @@ fn real_utf8_is_told_from_accidents() {
     assert_eq!(parts("gbk", &encode("gbk", "营业 暂停\n")), [""; 0]);
 
     let gbk = Agreement::new(Encoding::GBK, &[]);
-    assert!(
-        gbk.passes_for_utf8(&encode("gbk", "7,营业\n")) && !gbk.passes_for_utf8("café".as_bytes())
-    );
+    let bad = lines("gbk", "暂停", 1);
+    for (line, is_legacy) in
+        [("营业", true), ("页", true), ("café", false), ("© 2022", false), ("是", false)]
+    {
+        let line = lines(if is_legacy { "gbk" } else { "utf-8" }, line, 1);
+        let parts = gbk.legacy_parts(&[&bad[..], &line, &bad].concat());
+        assert_eq!(parts.len(), if is_legacy { 1 } else { 2 }, "{line:X?}");
+    }
     assert_eq!(gbk.find_utf8(&encode("gbk", "7,营业\n")), None);
     assert_eq!(
         gbk.find_utf8(&[lines("gbk", "暂停", 1), SIMPLIFIED.into()].concat()).unwrap().line.start,

@@ -11,7 +11,7 @@ use super::survey::Survey;
 /// With less confidence than this, a text is not in the encoding that it was said to be in.
 const FAIR_CHANCE: f64 = 0.01;
 /// Fewer bytes than this may be given up unless detection is sure of their encoding.
-const FEW_BYTES: usize = 16;
+const FEW_BYTES: usize = 4;
 
 /// What the second pass is to do.
 pub(super) struct Plan {

@@ -55,16 +55,21 @@ impl Fix {
             }
             plan => rewrite(&mut input, plan, among, mode, output),
         });
-        let is_data = || {
-            let head = &survey.head;
-            is_binary(control_runs(head), head.len() as u64) && survey.wide_encoding().is_none()
-        };
         let Err(Error::Refused(refusal)) = outcome else { return outcome };
-        if mode == Mode::ReplaceFound && is_data() {
+        if mode == Mode::ReplaceFound && is_data(&survey, &refusal) {
             return Err(Error::NotText("binary data"));
         }
         let refusal = first_disagreement(&refusal, &survey, among, &mut input).unwrap_or(refusal);
         Err(advise(refusal, self, &survey).into())
+    }
+}
+
+/// Whether the control bytes of a refused text show that it is none.
+fn is_data(survey: &Survey, refusal: &Refusal) -> bool {
+    let runs = control_runs(&survey.head);
+    match refusal.cause {
+        Cause::WellFormed(_) => runs > 0 && !survey.detect_head(&[]).is_sure(),
+        _ => is_binary(runs, survey.head.len() as u64) && survey.wide_encoding().is_none(),
     }
 }
 
