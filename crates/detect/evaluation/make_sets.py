@@ -129,7 +129,9 @@ def part_of(key: object) -> str:
 def translations(catalogue: bytes) -> Iterable[tuple[object, str]]:
     """Each message's key and translation, or nothing if the catalogue's header is broken."""
     try:
-        entries: dict[object, str] = vars(gettext.GNUTranslations(io.BytesIO(catalogue)))["_catalog"]
+        entries: dict[object, str] = vars(gettext.GNUTranslations(io.BytesIO(catalogue)))[
+            "_catalog"
+        ]
     except (OSError, ValueError, LookupError):
         return []
     return [(key, " ".join(text.split())) for key, text in entries.items() if key]

@@ -28,6 +28,9 @@ struct Arguments {
     /// Fail if less than this percentage is found in any stratum and code page
     #[arg(long, default_value_t = 0.0)]
     floor: f64,
+    /// Fail if more true texts than this have a finding
+    #[arg(long)]
+    most_accused: Option<u32>,
 }
 
 const PAGES: [&str; 4] = ["windows-1252", "latin-1", "windows-1251", "macintosh"];
@@ -80,6 +83,7 @@ fn main() -> Result<()> {
 
     println!("| Stratum | cases | accused | {}% |", PAGES.join("% | "));
     println!("|---|{}", "--:|".repeat(2 + PAGES.len()));
+    let accused: u32 = strata.values().map(|counts| counts.accused).sum();
     let mut least = 100.0_f64;
     for (stratum, Counts { cases, accused, found }) in strata {
         let shares = found.map(|count| 100.0 * f64::from(count) / f64::from(cases));
@@ -88,5 +92,6 @@ fn main() -> Result<()> {
         println!("| {stratum} | {cases} | {accused} | {shares} |");
     }
     ensure!(least >= arguments.floor, "only {least:.2}% are found in one stratum and code page");
+    ensure!(arguments.most_accused.is_none_or(|most| accused <= most), "{accused} are accused");
     Ok(())
 }

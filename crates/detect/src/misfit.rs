@@ -45,9 +45,11 @@ const SCRIPTS: [(&[&str], RangeInclusive<char>, u32); 2] = [
 
 /// The signs that are written between two letters: apostrophes, dashes, dots, spaces and marks of
 /// direction, and the punctuation of Hebrew and Arabic.
-const JOINERS: &str = "’‘´΄–—―…·•×\u{A0}\u{AD}\u{200C}\u{200D}\u{200E}\u{200F}־׳״،؛؟";
+const JOINERS: &str = "’‘´΄–—―…·×\u{A0}\u{AD}\u{200C}\u{200D}\u{200E}\u{200F}־׳״،؛؟";
 /// Those that are written at either end of a word: quotes, marks, units and currencies.
 const AFFIXES: &str = "«»‹›“”„‚¡¿©®™§¶†°ªº¹²³¼½¾±µ№€£¥¢₪₫";
+/// One that is written before a word, and never after it.
+const BULLET: char = '•';
 /// A sign is a letter in disguise if it stands anywhere else in a word once in so many times.
 const SELDOM: usize = 3;
 
@@ -123,7 +125,11 @@ fn sign_in_words(text: &[char]) -> Option<char> {
         if !sign.is_ascii() && !is_letter(sign) && !JOINERS.contains(sign) {
             let neighbours = text[..at].last().into_iter().chain(text.get(at + 1));
             let letters = neighbours.filter(|&&neighbour| spells(neighbour)).count();
-            signs.push((sign, letters > usize::from(AFFIXES.contains(sign))));
+            let is_odd = match sign {
+                BULLET => text[..at].last().is_some_and(|&before| spells(before)),
+                _ => letters > usize::from(AFFIXES.contains(sign)),
+            };
+            signs.push((sign, is_odd));
         }
     }
     signs.sort_unstable();

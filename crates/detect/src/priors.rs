@@ -86,7 +86,7 @@ static NORDIC: Languages = only(&[
     (Estonian, 3),
     (Any, 7),
 ]);
-static SOUTHERN: Languages = only(&[(Esperanto, 0), (Maltese, 1), (Turkish, 1), (Any, 9)]);
+static SOUTHERN: Languages = only(&[(Esperanto, 0), (Maltese, 2), (Turkish, 4), (Any, 12)]);
 static CYRILLIC: Languages =
     only(&[(RussianBulgarian, 0), (UkrainianBelarusian, 2), (SerbianMacedonian, 3), (Any, 7)]);
 static PORTUGUESE: Languages = only(&[(Portuguese, 0)]);
@@ -140,13 +140,13 @@ pub(crate) static USUAL: &[Hypothesis] = &[
     single_byte("windows-874", 14, &THAI),
     single_byte("koi8-r", 14, &CYRILLIC),
     single_byte("iso-8859-16", 14, &ROMANIAN),
+    single_byte("iso-8859-3", 14, &SOUTHERN),
     single_byte("windows-1258", 15, &VIETNAMESE),
     single_byte("ibm852", 15, &CENTRAL),
     single_byte("koi8-u", 16, &CYRILLIC),
     single_byte("ibm866", 16, &CYRILLIC),
     single_byte("iso-8859-7", 16, &GREEK),
     single_byte("iso-8859-5", 17, &CYRILLIC),
-    single_byte("iso-8859-3", 17, &SOUTHERN),
     single_byte("ibm857", 17, &TURKISH),
     single_byte("iso-8859-6", 18, &ARABIC),
     single_byte("iso-8859-13", 18, &BALTIC),

@@ -1,7 +1,8 @@
 //! Code pages that cannot be decoded here, and are so like others that their text passes for those.
 //!
 //! Hungarian in Mac Central European is Mac Roman but for ő and ű. Such a reading is never the
-//! answer. It competes, so that its relative is not trusted in its place.
+//! answer. It competes, so that its relative is not trusted in its place. The letters are those of
+//! Python's codecs, and of the GNU C library for MIK.
 
 use std::sync::LazyLock;
 
@@ -18,7 +19,7 @@ const PRIOR: i32 = 19 * BIT;
 const BYTES_PER_BIT: usize = 8;
 
 struct Relative {
-    /// Its name in iconv.
+    /// Its name in the GNU C library's iconv, or else in libiconv.
     name: &'static str,
     like: Encoding,
     languages: &'static Languages,
@@ -30,7 +31,7 @@ const MAC_ROMAN: Encoding = Encoding::named("macintosh");
 const IBM866: Encoding = Encoding::named("ibm866");
 
 #[rustfmt::skip]
-static RELATIVES: [Relative; 12] = [
+static RELATIVES: [Relative; 13] = [
     Relative {
         name: "MAC-CENTRALEUROPE",
         like: MAC_ROMAN,
@@ -62,6 +63,15 @@ static RELATIVES: [Relative; 12] = [
         like: MAC_ROMAN,
         languages: &only(&[(Romanian, 0)]),
         rows: &[(0xAE, "ĂȘ"), (0xBE, "ăș"), (0xDE, "Țț")],
+    },
+    Relative {
+        name: "MacCroatian",
+        like: MAC_ROMAN,
+        languages: &only(&[(CroatianSlovene, 2)]),
+        rows: &[
+            (0xA9, "Š"), (0xAE, "Ž"), (0xB9, "š"), (0xBE, "ž"), (0xC6, "Ć"), (0xC8, "Č"),
+            (0xD0, "Đ"), (0xDF, "»–"), (0xE6, "ć"), (0xE8, "č"), (0xF0, "đ"),
+        ],
     },
     Relative {
         name: "MacGreek",
