@@ -125,7 +125,12 @@ impl Evidence<'_> {
                 wide if wide.is_utf16() || wide.is_utf32() => {
                     may_be_wide.then(|| self.read_wide(hypothesis, limit)).flatten()
                 }
-                _ => Reading::of_bytes(hypothesis, &self.sample.bytes, self.is_complete, limit),
+                _ => Reading::of_bytes(
+                    hypothesis,
+                    &self.sample.bytes,
+                    self.is_complete,
+                    limit - handicap,
+                ),
             };
             // An encoding that cannot decode the bytes is no match for one that does so this strictly.
             if let Some(reading) = reading.filter(|reading| !(is_utf8 && reading.is_damaged)) {
@@ -170,11 +175,12 @@ impl Evidence<'_> {
         &self.head[..self.head.len().min(WIDE_LEN)]
     }
 
-    /// Even kana in UTF-16, which comes nearest, is not ASCII text for seven bytes in eight.
+    /// In UTF-16 about half the bytes are not ASCII text, or are the "0" that kana have.
     fn may_be_wide(&self) -> bool {
         let bytes = self.wide_bytes();
-        let others: u16 = bytes.iter().map(|byte| u16::from(!is_ascii_text(byte))).sum();
-        usize::from(others) >= bytes.len().saturating_sub(16) / 8
+        let others: u16 =
+            bytes.iter().map(|byte| u16::from(!is_ascii_text(byte) | (*byte == b'0'))).sum();
+        usize::from(others) >= bytes.len().saturating_sub(12) / 4
     }
 
     /// Russian in UTF-16 and all of ISO-2022-JP are below 0x80 too, but have control bytes.

@@ -26,8 +26,9 @@ fn latin(byte: impl Fn(usize) -> u8) -> u8 {
 #[inline(always)]
 fn cyrillic(byte: impl Fn(usize) -> u8) -> u8 {
     let is_long_enough = below(byte(1), 0xB0) | not_russian(byte(4), byte(5));
-    let emoji = when(byte(0) == 0xD1) & when(byte(3) == 0x9F) & when(byte(1) == 0x80);
-    (when(byte(0) == 0xD0) & is_long_enough | emoji) & not_russian(byte(2), byte(3))
+    let emoji = when(byte(1) == 0x80) & when(byte(3) == 0x9F);
+    let is_lead = when(byte(0) | 1 == 0xD1) & (below(byte(0), 0xD1) & is_long_enough | emoji);
+    is_lead & not_russian(byte(2), byte(3))
 }
 
 /// Mac Roman's √ ≈ ◊, dashes, quotes and apple. Sound text has frames, joined emoji, and ’ before é.
@@ -107,13 +108,19 @@ fn search_step(step: &[u8; STEP + SEEN - 1]) -> Option<usize> {
     // Most text needs only its own script's pattern, which a cheaper part of each shows.
     let mut hits = [0; STEP];
     if anywhere(|i| within(step[i], 0xC2, 0xC6) & step[i + 2]) {
-        mark(&mut hits, |i| latin(|j| step[i + j]));
+        for (i, hit) in hits.iter_mut().enumerate() {
+            *hit |= latin(|j| step[i + j]);
+        }
     }
     if anywhere(|i| when(step[i] | 1 == 0xD1)) {
-        mark(&mut hits, |i| cyrillic(|j| step[i + j]));
+        for (i, hit) in hits.iter_mut().enumerate() {
+            *hit |= cyrillic(|j| step[i + j]);
+        }
     }
     if anywhere(|i| when(step[i] == 0xE2) & step[i + 3] | apple(|j| step[i + j])) {
-        mark(&mut hits, |i| sign(|j| step[i + j]));
+        for (i, hit) in hits.iter_mut().enumerate() {
+            *hit |= sign(|j| step[i + j]);
+        }
     }
     anywhere(|i| hits[i]).then(|| encoding_rs::Encoding::ascii_valid_up_to(&hits))
 }
@@ -125,11 +132,4 @@ fn anywhere(pattern: impl Fn(usize) -> u8) -> bool {
         any |= pattern(place);
     }
     any >= 0x80
-}
-
-#[inline(always)]
-fn mark(hits: &mut [u8; STEP], pattern: impl Fn(usize) -> u8) {
-    for (place, hit) in hits.iter_mut().enumerate() {
-        *hit |= pattern(place);
-    }
 }
