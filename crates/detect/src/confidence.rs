@@ -63,7 +63,7 @@ impl Circumstances<'_> {
             && !self.is_valid_utf8
             && misfit.is_none()
             && self.sample.high_bytes() >= NO_ACCIDENT;
-        let is_doubted = is_guess && !(is_borne_out && !best.reading.is_damaged);
+        let is_doubted = is_guess && (best.reading.is_damaged || !is_borne_out);
         let noise = if is_doubted { odds(baseline::noise_cost(self.sample)) } else { 0.0 };
         let may_be_unlisted = is_guess && !self.is_narrowed && !is_borne_out;
         let unlisted =

@@ -106,8 +106,9 @@ impl Detection {
     /// [`detect_among`](crate::detect_among) there is no such thing.
     ///
     /// ```
-    /// // Kazakh in KZ-1048, which has Russian's letters where Windows-1251 does.
-    /// let detection = utf8scan_detect::detect(b"\xC0\xEB\xEC\xE0\xF2\xFB \x9D\xE0\xEB\xE0\xF1\xFB");
+    /// // No one language has both ђ and ы.
+    /// let text = "Ваш заказ отправлен со склада и завтра будет доставлен. Вы, Ђорђе?";
+    /// let detection = utf8scan_detect::detect(&encoding_rs::WINDOWS_1251.encode(text).0);
     /// assert!(detection.misfit().is_some() && detection.is_ambiguous());
     /// ```
     pub fn misfit(&self) -> Option<Misfit> {

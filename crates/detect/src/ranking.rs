@@ -125,12 +125,7 @@ impl Evidence<'_> {
                 wide if wide.is_utf16() || wide.is_utf32() => {
                     may_be_wide.then(|| self.read_wide(hypothesis, limit)).flatten()
                 }
-                _ => Reading::of_bytes(
-                    hypothesis,
-                    &self.sample.bytes,
-                    self.is_complete,
-                    limit - handicap,
-                ),
+                _ => Reading::of_bytes(hypothesis, &self.sample.bytes, self.is_complete, limit),
             };
             // An encoding that cannot decode the bytes is no match for one that does so this strictly.
             if let Some(reading) = reading.filter(|reading| !(is_utf8 && reading.is_damaged)) {

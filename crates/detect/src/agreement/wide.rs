@@ -26,7 +26,8 @@ pub(super) fn wide_line(block: &[u8]) -> Option<Disagreement> {
     let ends = ends.filter(|&end| is_nul(end + 1) || is_nul(end.wrapping_sub(1)));
     ends.take(MOST_LINES).find_map(|end| {
         let start = line_around(block, end, REACH).start;
-        let line = start..if (end - start) % 2 == 0 { block.len().min(end + 2) } else { end + 1 };
+        let line =
+            start..if (end - start).is_multiple_of(2) { block.len().min(end + 2) } else { end + 1 };
         // One character and a line end are as likely a list of names that end in NUL.
         let detection = Some(&block[line.clone()]).filter(|line| line.len() > 4).map(detect)?;
         let better = detection.encoding().filter(|e| e.is_utf16() && !detection.is_ambiguous())?;

@@ -62,9 +62,10 @@ pub(super) fn is_damage(text: &[u8], span: &Range<usize>, page: &Page) -> bool {
     if page.encoding != Encoding::WINDOWS_1252 && sound_letters > restored.len() {
         return false;
     }
-    let mut neighbours = line[..place].last().into_iter().chain(line.get(place + 1));
-    let is_in_word = neighbours.any(|unit| is_letter(unit.character));
-    if restored.len() == 1 && !is_likely_alone(line[place].character, is_in_word)
+    let neighbours = || line[..place].last().into_iter().chain(line.get(place + 1));
+    let is_in_word = neighbours().any(|unit| is_letter(unit.character));
+    let is_alone = neighbours().all(|unit| unit.garbled.is_none());
+    if is_alone && !is_likely_alone(line[place].character, is_in_word)
         || !is_in_word && line.iter().all(|unit| unit.garbled.is_none() || unit.is_mathematics())
     {
         return false;
@@ -90,7 +91,7 @@ fn touches_sound_letter(text: &[u8], span: &Range<usize>, page: &Page) -> bool {
         || has_letter(after) && page.restore(after).is_none()
 }
 
-/// Whether `character` could well be the only one beyond ASCII around.
+/// Whether `character` could well stand with no other beyond ASCII beside it.
 fn is_likely_alone(character: char, is_in_word: bool) -> bool {
     match character {
         '\u{80}'..='ž' | 'Ș'..='ț' | 'ơ' | 'ư' | 'ə' | 'Ḁ'..='⯿' | '\u{FE00}'..='🫿' => {
