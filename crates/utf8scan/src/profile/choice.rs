@@ -25,7 +25,8 @@ pub enum Profile {
 impl Profile {
     /// Finds the first thing in `bytes` that this profile does not accept.
     ///
-    /// [`ProfileValidator`] does this for a stream, and [`Scanner`](crate::Scanner) finds them all.
+    /// [`ProfileValidator`](crate::profile::ProfileValidator) does this for a stream, and
+    /// [`Scanner`](crate::Scanner) finds them all.
     ///
     /// ```
     /// let profile: utf8scan::Profile = "mysql-utf8mb3".parse().unwrap();
