@@ -17,7 +17,7 @@ const CLEAR: i32 = 7 * BIT;
 /// What that grows by each time the text doubles, since a longer one has more odd lines.
 const PER_DOUBLING: i32 = 3 * BIT;
 /// The lead that is clear in a text of any length.
-const CERTAIN: i32 = 40 * BIT;
+const CERTAIN: i32 = 28 * BIT;
 /// The length up to which it does not grow.
 const SHORT: u64 = 4 << 10;
 /// The most that a rival gains on lines that it reads just the same. They only suggest a language.
