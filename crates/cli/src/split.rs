@@ -61,7 +61,12 @@ pub fn run(args: &Args) -> Status {
     if report.format.json {
         report.record(&SummaryRecord::new(&summary).with_counts(&totals).with_sorted(sorted));
     }
-    if let Some(Sorted { records, good, bad, .. }) = sorted {
+    if let Some(Sorted { records, good, bad, is_first_bad, .. }) = sorted {
+        if is_first_bad && records == Records::Csv {
+            let name = escape::name(&name);
+            report
+                .note(format_args!("{name}: record 1 is bad, so the good records have no header"));
+        }
         let unit = if records == Records::Csv { "record" } else { "line" };
         let (all, plural) = (good + bad, if good + bad == 1 { "" } else { "s" });
         report.counts(format_args!("{all} {unit}{plural}: {good} good, {bad} bad"), &[]);
@@ -77,8 +82,10 @@ fn split(args: &Args, totals: &mut Counts, report: &mut Report) -> Result<Sorted
         target => target.map_err(|error| Error::Write(side, error)),
     };
     let targets: [Target; 2] = [target(Side::Good, &args.good)?, target(Side::Bad, &args.bad)?];
-    let split =
-        Split { profile: args.records.profile(), records: args.records.cut, explain: args.json };
+    // Standard input has no name to go by.
+    let by_output = || stdio::is_named_by(&args.path).then(|| Records::of(&Name::of(&args.good)));
+    let records = args.records.cut.or_else(by_output);
+    let split = Split { profile: args.records.profile(), records, explain: args.json };
     signals::watch();
     args.threads.apply();
     report.format.json = args.json;

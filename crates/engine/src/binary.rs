@@ -1,16 +1,13 @@
 //! Tells binary data that has no known format from text.
 
 use utf8scan_archive::{Format, sniff};
-use utf8scan_detect::Detector;
+
+use crate::wide;
 
 /// What the input that starts with `head` is, unless that may be text in some encoding.
 pub fn kind_of(head: &[u8]) -> Option<&'static str> {
-    let is_wide = || {
-        let mut detector = Detector::new();
-        detector.push(head);
-        detector.finish_cut().other_encoding().is_some_and(|it| it.is_utf16() || it.is_utf32())
-    };
-    let is_data = || is_binary(control_runs(head), head.len() as u64) && !is_wide();
+    let is_data =
+        || is_binary(control_runs(head), head.len() as u64) && wide::detected(head).is_none();
     sniff(head).map(Format::name).or_else(|| is_data().then_some("binary data"))
 }
 

@@ -28,7 +28,7 @@ impl Detect {
         &self,
         sources: impl IntoIterator<Item: Into<Source<'a>>>,
         run: &Run,
-        sink: &mut (impl Sink<Event<Box<Detection>>> + Send),
+        sink: &mut impl Sink<Event<Box<Detection>>>,
     ) -> Summary {
         let detect = |Text { name, mut input, .. }: Text<'_>, outlet: &mut Outlet<'_, _>| {
             let (detection, size) = self.detect(&mut input)?;

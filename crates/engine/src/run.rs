@@ -46,7 +46,7 @@ impl Run {
         &self,
         entries: impl Iterator<Item = Entry<'a>> + Send,
         work: impl Fn(Source<'a>, &mut Buffer, &mut Outlet<'_, T>) -> io::Result<()> + Sync,
-        sink: &mut (impl Sink<Event<T>> + Send),
+        sink: &mut impl Sink<Event<T>>,
     ) -> Summary {
         let work = |buffer: &mut Buffer, entry, outlet: &mut Outlet<'_, T>| {
             let event = match entry {
@@ -72,7 +72,7 @@ impl Run {
         sources: impl IntoIterator<Item: Into<Source<'a>>>,
         previews: Option<&Previews<'_, P>>,
         work: impl Fn(Text<'_>, &mut Outlet<'_, T>) -> io::Result<()> + Sync,
-        sink: &mut (impl Sink<Event<T>> + Send),
+        sink: &mut impl Sink<Event<T>>,
     ) -> Summary {
         let sources: Vec<Source<'a>> = sources.into_iter().map(Into::into).collect();
         let names: Vec<_> = sources.iter().map(|source| source.name.clone()).collect();

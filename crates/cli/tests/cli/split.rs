@@ -30,6 +30,9 @@ fn csv_records_stay_whole() {
     folder.run("split a.csv --good good --bad bad").exits(1).says("4 records: 2 good, 2 bad");
     assert_eq!(folder.read("good"), b"id,note\n3,ok\n");
 
+    let run = folder.pipe("split --good g.csv --bad bad", b"\"a\nStra\xDFe\"\n1\n").exits(1);
+    run.says("no header").says("2 records: 1 good");
+
     let run = folder.pipe("split --records csv --good good --bad -", "a\n1,\"b\n2,c\n").exits(1);
     assert_eq!(run.says("-:2:3: byte 4: this quote never closes").text(), "1,\"b\n2,c\n");
 }
@@ -121,7 +124,12 @@ fn redirections_and_devices_are_seen_through() {
 
 #[test]
 fn utf16_is_refused() {
-    for text in ["id,name\nab\n", "\u{FEFF}id,name\nab\n", "\u{FEFF}上海市\n北京市\n"] {
+    for text in [
+        "id,name\nab\n",
+        "\u{FEFF}id,name\nab\n",
+        "\u{FEFF}上海市\n北京市\n",
+        "会社,住所\n東京商事,東京都港区\n",
+    ] {
         let text: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_untouched(text, "split f --good g --bad b", 1, "is utf-16le");
     }

@@ -112,12 +112,13 @@ impl<'a, K: Sink<Finding>> Judge<'a, K> {
             && self.is_valid()
             && let Some(encoding) = ascii_utf16(&head, self.len)
         {
-            self.report_whole(Kind::Wide(encoding), &head, if encoding.is_utf16() { 2 } else { 4 });
+            self.report_whole(Kind::Wide(encoding), &head);
         }
     }
 
-    /// Reports what the text is as a whole, at the first `len` bytes of its `head`.
-    pub fn report_whole(&mut self, kind: Kind, head: &[u8], len: usize) {
+    /// Reports what the text is as a whole, at the first bytes of its `head`.
+    pub fn report_whole(&mut self, kind: Kind, head: &[u8]) {
+        let len = if matches!(kind, Kind::Wide(wide) if wide.is_utf16()) { 2 } else { 4 };
         self.extent = Extent::default();
         let view = View { bytes: head, start: 0, is_final: true };
         let _ = self.report(view, Fault { kind, offset: 0, len: len.min(head.len()) });

@@ -8,7 +8,7 @@ use utf8scan::parallel::{Positioned, ordered::Sink};
 use utf8scan_archive::{Input, Previews};
 
 use super::{
-    batches::{self, Singly},
+    batches::{Batches, Singly},
     extent::Extent,
     finding::Finding,
     judge::{Judge, MARGIN},
@@ -28,50 +28,43 @@ impl Check {
         &self,
         sources: impl IntoIterator<Item: Into<Source<'a>>>,
         run: &Run,
-        sink: &mut (impl Sink<Event<Finding>> + Send),
+        sink: &mut impl Sink<Event<Finding>>,
     ) -> Summary {
         self.run_in_batches(sources, run, |_, findings| findings.to_vec(), &mut Singly(sink))
     }
 
     /// As [`run`](Self::run), but `sink` gets what `digest` makes of each batch of a text's
-    /// findings. That runs on any thread, so wording millions of them takes more than one core.
+    /// findings. That runs on the thread that found them, so wording millions takes all cores.
     pub fn run_in_batches<'a, T: Send>(
         &self,
         sources: impl IntoIterator<Item: Into<Source<'a>>>,
         run: &Run,
         digest: impl Fn(&Name, &[Finding]) -> T + Sync,
-        sink: &mut (impl Sink<Event<T>> + Send),
+        sink: &mut impl Sink<Event<T>>,
     ) -> Summary {
         let rules = Rules::of(self);
         let preview = |piece: &[u8]| preview(&rules, piece);
         let previews = Previews::new(&preview);
         let check = |Text { name, mut input, binary }: Text<'_>, outlet: &mut Outlet<'_, _>| {
-            let may_be_many = matches!(self.wanted, Wanted::All | Wanted::EachRecord)
-                && !matches!(input, Input::Bytes(_));
-            let (outcome, verdict) =
-                batches::collect(name, outlet, &digest, may_be_many, |batches| {
-                    let mut judge = Judge::new(self, &rules, name, batches);
-                    let outcome = input.head().map(|head| {
-                        if !run.raw {
-                            judge.inspect_head(&head)
-                        }
-                    });
-                    let outcome = outcome.and_then(|()| match (binary, &mut input) {
-                        (Some(format), input) => {
-                            not_text(format, input, self.read_to_end, &mut judge)
-                        }
-                        (None, Input::Bytes(bytes)) => Ok(whole(bytes, &mut judge)),
-                        (None, Input::Positioned(input)) => positioned(input, &mut judge),
-                        (None, Input::Stream(input)) => {
-                            stream(input, &previews, self.read_to_end, &mut judge)
-                        }
-                    });
-                    if let Ok(Continue(())) = outcome {
-                        judge.finish();
-                    }
-                    (outcome, Verdict { is_valid: judge.is_valid(), size: judge.len })
-                });
+            let mut batches = Batches::new(name, &digest, outlet);
+            let mut judge = Judge::new(self, &rules, name, &mut batches);
+            if !run.raw {
+                judge.inspect_head(&input.head()?);
+            }
+            let outcome = match (binary, &mut input) {
+                (Some(format), input) => not_text(format, input, self.read_to_end, &mut judge),
+                (None, Input::Bytes(bytes)) => Ok(whole(bytes, &mut judge)),
+                (None, Input::Positioned(input)) => positioned(input, &mut judge),
+                (None, Input::Stream(input)) => {
+                    stream(input, &previews, self.read_to_end, &mut judge)
+                }
+            };
+            if let Ok(Continue(())) = outcome {
+                judge.finish();
+            }
             // A text that was not read to its end is invalid or unknown, but never valid.
+            let verdict = Verdict { is_valid: judge.is_valid(), size: judge.len };
+            let _ = batches.put_out();
             if !verdict.is_valid || matches!(outcome, Ok(Continue(()))) {
                 let _ = outlet.accept(Event::Judged(name.clone(), verdict));
             }
@@ -98,7 +91,7 @@ fn not_text(
     read_to_end: bool,
     judge: &mut Judge<'_, impl Sink<Finding>>,
 ) -> io::Result<ControlFlow<()>> {
-    judge.report_whole(Kind::Binary(format), &input.head()?, 4);
+    judge.report_whole(Kind::Binary(format), &input.head()?);
     match input {
         Input::Bytes(bytes) => judge.len = bytes.len() as u64,
         Input::Positioned(input) => judge.len = input.size(),

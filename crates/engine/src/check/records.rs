@@ -9,7 +9,8 @@ use wide::u8x16;
 use crate::input::Name;
 
 const BLOCK_LEN: usize = 64;
-const COMPRESSED: [&str; 8] = ["bgz", "bz2", "gz", "lz4", "lzma", "xz", "zst", "zstd"];
+const COMPRESSED: [&str; 10] =
+    ["bgz", "bz2", "bzip2", "gz", "gzip", "lz4", "lzma", "xz", "zst", "zstd"];
 
 /// How a text is cut into records.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -51,7 +51,7 @@ impl Fix {
         &self,
         sources: impl IntoIterator<Item: Into<Source<'a>>>,
         run: &Run,
-        sink: &mut (impl Sink<Event<Outcome>> + Send),
+        sink: &mut impl Sink<Event<Outcome>>,
     ) -> Summary {
         let replace = |source: Source<'_>, buffer: &mut Buffer| {
             let irregular = || Error::Read(io::Error::other("only regular files are replaced"));
@@ -99,7 +99,7 @@ impl Fix {
 pub fn find_boms<'a>(
     sources: impl IntoIterator<Item: Into<Source<'a>>>,
     run: &Run,
-    sink: &mut (impl Sink<Event<()>> + Send),
+    sink: &mut impl Sink<Event<()>>,
 ) -> Summary {
     let find = |source: Source<'_>, buffer: &mut Buffer| {
         let mut input = source.open(buffer, &run.control).map_err(Error::Read)?;
@@ -121,7 +121,7 @@ fn for_each_file<'a, T: Send>(
     sources: impl IntoIterator<Item: Into<Source<'a>>>,
     run: &Run,
     work: impl Fn(Source<'_>, &mut Buffer) -> Result<(Option<T>, Verdict), Error> + Sync,
-    sink: &mut (impl Sink<Event<T>> + Send),
+    sink: &mut impl Sink<Event<T>>,
 ) -> Summary {
     let sources: Vec<Source<'a>> = sources.into_iter().map(Into::into).collect();
     let first = sources.first().map(|source| source.name.clone());

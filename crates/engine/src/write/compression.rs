@@ -6,7 +6,7 @@ use std::path::Path;
 use sirocco::deflate::{self, Level};
 
 /// Extensions that promise a format which is not written. Plain text under one would mislead.
-const NOT_WRITTEN: &str = "7z br bz bz2 bzip2 lz lz4 lzma lzo rar snappy sz taz tb2 tbz tbz2 tgz \
+const NOT_WRITTEN: &str = "7z bgz br bz bz2 bzip2 lz lz4 lzma lzo rar snappy sz taz tb2 tbz tbz2 tgz \
     tlz txz tzst xz z zip zz";
 
 /// A format in which an output is compressed, at the level that its usual command has by default.

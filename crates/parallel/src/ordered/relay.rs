@@ -19,7 +19,7 @@ const MAX_PARKED: usize = 3 * MAX_AHEAD;
 const FULL_BATCH: usize = 128;
 
 /// Takes the output of a run, in order. A `Vec` is one, and so is a closure.
-pub trait Sink<T> {
+pub trait Sink<T>: Send {
     /// Takes the next item. `Break` ends the run.
     fn accept(&mut self, item: T) -> ControlFlow<()>;
 
@@ -29,13 +29,13 @@ pub trait Sink<T> {
     }
 }
 
-impl<T, F: FnMut(T) -> ControlFlow<()>> Sink<T> for F {
+impl<T, F: FnMut(T) -> ControlFlow<()> + Send> Sink<T> for F {
     fn accept(&mut self, item: T) -> ControlFlow<()> {
         self(item)
     }
 }
 
-impl<T> Sink<T> for Vec<T> {
+impl<T: Send> Sink<T> for Vec<T> {
     fn accept(&mut self, item: T) -> ControlFlow<()> {
         self.push(item);
         Continue(())
@@ -58,7 +58,7 @@ impl<T> Sink<T> for Vec<T> {
 pub fn for_each<J: Send, S: Default, T: Send>(
     jobs: impl Iterator<Item = J> + Send,
     work: impl Fn(&mut S, J, &mut Outlet<'_, T>) + Sync,
-    sink: &mut (impl Sink<T> + Send),
+    sink: &mut impl Sink<T>,
 ) -> ControlFlow<()> {
     run(jobs, work, sink, Turn::FIRST)
 }
@@ -66,7 +66,7 @@ pub fn for_each<J: Send, S: Default, T: Send>(
 fn run<J: Send, S: Default, T: Send>(
     jobs: impl Iterator<Item = J> + Send,
     work: impl Fn(&mut S, J, &mut Outlet<'_, T>) + Sync,
-    sink: &mut (impl Sink<T> + Send),
+    sink: &mut impl Sink<T>,
     outer_turn: Turn<'_>,
 ) -> ControlFlow<()> {
     let relay = Relay::new(sink);

@@ -64,6 +64,8 @@ fn a_named_binary_file_has_one_finding() {
     assert_eq!(json!([records[0]["kind"], records[1]["bytes"]]), json!(["binary", PNG.len()]));
     for name in ["a", "b"] {
         folder.run(&format!("split {name} --good good --bad bad")).exits(1).says("a PNG image");
+        let records = folder.run(&format!("split {name} --json --good good --bad bad")).records();
+        assert_eq!(records[0]["cause"], "a PNG image, not text");
         assert!(!folder.path("good").exists());
     }
 }

@@ -8,8 +8,7 @@ use std::io::{self, BufRead, Write};
 use std::ops::ControlFlow::{Break, Continue};
 
 use utf8scan::parallel::ordered::Sink;
-use utf8scan_archive::{Format, Opened, Opener, sniff};
-use utf8scan_detect::Encoding;
+use utf8scan_archive::{Format, HEAD_LEN, Opened, Opener, sniff};
 
 pub use self::error::{Error, Side};
 use self::{open_quote::OpenQuote, sorter::Sorter};
@@ -17,7 +16,7 @@ use crate::check::{
     Check, Finding, Judge, Kind, MAX_STEP, Profile, Recent, Records, Rules, Wanted,
 };
 use crate::input::{Buffer, Name, Source, for_each_piece};
-use crate::{Event, Run, wide, write::Target};
+use crate::{BOM, Event, Run, wide, write::Target};
 
 /// The options of a split.
 #[derive(Clone, Debug, Default)]
@@ -40,6 +39,8 @@ pub struct Sorted {
     pub good: u64,
     /// How many have.
     pub bad: u64,
+    /// Whether the first is among those. In CSV, that is the header.
+    pub is_first_bad: bool,
     /// Their decompressed size.
     pub size: u64,
 }
@@ -109,16 +110,24 @@ impl Split {
         outputs: [&mut dyn Write; 2],
         sink: &mut impl Sink<Event<Finding>>,
     ) -> Result<Sorted, Error> {
-        refuse_other_than_records(text.fill_buf().map_err(Error::Read)?)?;
         let Self { profile, records, explain } = *self;
         let check = Check { wanted: Wanted::EachRecord, profile, records, ..Check::default() };
         let (rules, mut findings) = (Rules::of(&check), Vec::new());
         let mut judge = Judge::new(&check, &rules, name, &mut findings);
         judge.guesses = explain;
+        let start = text.fill_buf().map_err(Error::Read)?;
+        if let Some(kind) = without_records(&start[..start.len().min(HEAD_LEN)]) {
+            judge.report_whole(kind, start);
+            if explain {
+                let _ = sink.accept(Event::Found(name.clone(), findings.remove(0)));
+            }
+            return Err(Error::Refused(kind));
+        }
         let records = judge.tracked.records;
         let (mut sorter, mut quote) = (Sorter::new(records, outputs), OpenQuote::default());
         let mut recent = Recent::default();
 
+        let mut is_first_bad = false;
         let mut take = |piece: Option<&[u8]>| {
             let before = judge.extent;
             // The judge's own sink takes all, and so it never breaks.
@@ -129,6 +138,7 @@ impl Split {
             let view = recent.view(true);
             judge.extent.advance(view, judge.judged, judge.tracked);
             for finding in judge.sink.drain(..) {
+                is_first_bad |= finding.record_start == 0;
                 sorter.reject(view, finding.record_start, &judge.extent)?;
                 if explain && sink.accept(Event::Found(name.clone(), finding)).is_break() {
                     return Err(Error::Stopped);
@@ -154,19 +164,15 @@ impl Split {
         }
         let bad = sorter.finish(extent.quotes.is_odd)?;
         let all = ended.count + u64::from(extent.end > ended.next_start);
-        Ok(Sorted { records, good: all - bad, bad, size: extent.end })
+        Ok(Sorted { records, good: all - bad, bad, is_first_bad, size: extent.end })
     }
 }
 
 /// Records of UTF-16 or UTF-32 would be cut within a character, and many would pass for good.
-fn refuse_other_than_records(start: &[u8]) -> Result<(), Error> {
+fn without_records(start: &[u8]) -> Option<Kind> {
     if let Some(Format::Binary(format)) = sniff(start) {
-        return Err(Error::Refused(Kind::Binary(format)));
+        return Some(Kind::Binary(format));
     }
-    let wide = match Encoding::for_bom(start) {
-        // Without the NUL that any line end would have, the mark is only two bad bytes.
-        Some((marked, _)) if marked != Encoding::UTF_8 && start.contains(&0) => Some(marked),
-        bom => wide::by_start(&start[bom.map_or(0, |(_, len)| len)..]),
-    };
-    wide.map_or(Ok(()), |wide| Err(Error::Refused(Kind::Wide(wide))))
+    let unmarked = start.strip_prefix(BOM).unwrap_or(start);
+    wide::by_start(unmarked).or_else(|| wide::detected(start)).map(Kind::Wide)
 }
