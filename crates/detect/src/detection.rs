@@ -106,8 +106,8 @@ impl Detection {
     /// [`detect_among`](crate::detect_among) there is no such thing.
     ///
     /// ```
-    /// // No one language has both ђ and ы.
-    /// let text = "Ваш заказ отправлен со склада и завтра будет доставлен. Вы, Ђорђе?";
+    /// // No one language has both є and ы.
+    /// let text = "Ваш заказ отправлен со склада, и завтра вы получите его в Києве.";
     /// let detection = utf8scan_detect::detect(&encoding_rs::WINDOWS_1251.encode(text).0);
     /// assert!(detection.misfit().is_some() && detection.is_ambiguous());
     /// ```

@@ -18,6 +18,8 @@ const BESIDE_SOUND_LETTERS: i32 = 6 * BIT;
 const NO_ACCIDENT: usize = 4;
 /// The signs of mathematics that Mac Roman has, which can stand for a character, as √π does for ù.
 const MATHEMATICS: &str = "¬√≈∆ƒ·–—π∞∑∂∫∏Ω±≤≥≠µ";
+/// The punctuation that Mac Roman has for the leads of two bytes, as in —É for у.
+const OPENERS: &str = "–—«»“”‘…\u{A0}";
 
 /// A character of the line, as it would be restored.
 #[derive(Clone, Copy)]
@@ -32,8 +34,12 @@ impl Unit<'_> {
         self.garbled.is_none() && !self.character.is_ascii() && is_letter(self.character)
     }
 
-    fn is_mathematics(&self) -> bool {
-        self.as_it_stands().all(|character| MATHEMATICS.contains(character))
+    /// Whether it makes sense as it stands: as a formula, or as a letter that opens a quotation.
+    fn is_natural(&self) -> bool {
+        let mut characters = self.as_it_stands();
+        let opens = characters.next().is_some_and(|first| OPENERS.contains(first));
+        opens && characters.all(is_letter)
+            || self.as_it_stands().all(|character| MATHEMATICS.contains(character))
     }
 
     fn as_it_stands(&self) -> impl Iterator<Item = char> {
@@ -55,7 +61,7 @@ pub(super) fn is_damage(text: &[u8], span: &Range<usize>, page: &Page) -> bool {
     restored.dedup();
 
     let sound_letters = line.iter().filter(|unit| unit.is_sound_letter()).count();
-    if restored.len() >= NO_ACCIDENT && sound_letters == 0 {
+    if restored.len() >= NO_ACCIDENT && sound_letters == 0 && !is_natural(&line) {
         return true;
     }
     // The rarer pages need more: Ukrainian has whole words that restore, as Ні and дії do.
@@ -66,7 +72,7 @@ pub(super) fn is_damage(text: &[u8], span: &Range<usize>, page: &Page) -> bool {
     let is_in_word = neighbours().any(|unit| is_letter(unit.character));
     let is_alone = neighbours().all(|unit| unit.garbled.is_none());
     if is_alone && !is_likely_alone(line[place].character, is_in_word)
-        || !is_in_word && line.iter().all(|unit| unit.garbled.is_none() || unit.is_mathematics())
+        || !is_in_word && is_natural(&line)
     {
         return false;
     }
@@ -77,6 +83,12 @@ pub(super) fn is_damage(text: &[u8], span: &Range<usize>, page: &Page) -> bool {
         |other| garbled_len(&read_line(text, span.start, other).0) > garbled_len(&line);
     lead > LEAD + if sound_letters > 0 { BESIDE_SOUND_LETTERS } else { 0 }
         && !pages().iter().any(explains_more)
+}
+
+/// Whether all that restores in `line` stands apart, and makes sense as it is.
+fn is_natural(line: &[Unit<'_>]) -> bool {
+    let mut words = line.split(|unit| unit.garbled.is_none());
+    words.all(|word| word.len() <= 1 && word.iter().all(Unit::is_natural))
 }
 
 fn garbled_len(line: &[Unit<'_>]) -> usize {
@@ -97,7 +109,9 @@ fn is_likely_alone(character: char, is_in_word: bool) -> bool {
         '\u{80}'..='ž' | 'Ș'..='ț' | 'ơ' | 'ư' | 'ə' | 'Ḁ'..='⯿' | '\u{FE00}'..='🫿' => {
             true
         }
-        'Ά'..='ώ' | 'А'..='я' | '\u{3000}'..='鿿' | '가'..='힣' => !is_in_word,
+        'Ά'..='ώ' | 'А'..='ї' | '\u{3000}'..='鿿' | '가'..='힣' => !is_in_word,
+        // Decomposed accents, but for the overline, which the end of COSÌ… restores to.
+        '\u{300}'..='\u{304}' | '\u{306}'..='\u{30C}' => is_in_word,
         _ => false,
     }
 }

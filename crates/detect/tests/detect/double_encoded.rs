@@ -16,6 +16,8 @@ const SOUND: &[&str] = &[
     "„Gruß“ und „Maß“, Nord–Österreich",
     "—él dijo—¿qué?",
     "zvlášť, plášť, TĚŽKÝ, MŮŽE",
+    r#"{"t":"—É verdade?"}"#,
+    "–É assim. —É, sim. “É” e «é», —à noite",
     "Ні",
     "Ці дії. Ні, Сі, Рік, Ві",
     "В\u{A0}городе «план В», её…",
