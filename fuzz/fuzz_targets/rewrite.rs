@@ -5,7 +5,7 @@
 use std::io::BufReader;
 
 use arbitrary::Arbitrary;
-use utf8scan_detect::{Encoding, HEAD_LEN, TAIL_LEN, closing_declarations, declarations};
+use utf8scan_detect::{Decoder, Encoding, HEAD_LEN, TAIL_LEN, closing_declarations, declarations};
 use utf8scan_engine::Input;
 use utf8scan_engine::fix::{Convert, Error, Fallback, Fix, Fixed, Mode, Repair};
 use utf8scan_fuzz::{AnyEncoding, Cuts, Document, decode};
@@ -135,9 +135,14 @@ fn check_conversion(input: &[u8], text: &str, options: &Convert, mode: Mode, fix
     let source = fixed.from.map_or(Encoding::UTF_8, |from| from.encoding());
     let (bom, bom_len) = Encoding::for_bom(input).unzip();
     let body = &input[bom_len.unwrap_or(0)..];
-    let expected =
-        if fixed.replaced > 0 { Some(source.decode_lossy(body)) } else { decode(body, source) };
-    let expected = expected.expect("a sound source");
+    let expected = match fixed.from.filter(|_| fixed.replaced > 0) {
+        Some(label) => {
+            let mut text = Vec::new();
+            Decoder::new(label).decode_lossy(body, true, &mut text, drop);
+            String::from_utf8(text).unwrap()
+        }
+        None => decode(body, source).expect("a sound source"),
+    };
     let expected = if fixed.relabelled.is_some() { relabelled(expected) } else { expected };
     let kept_bom = if bom == Some(Encoding::UTF_8) { "\u{FEFF}" } else { "" };
     assert!(text.strip_prefix(kept_bom) == Some(&expected), "{fixed:?}");
