@@ -97,7 +97,8 @@ def detect(texts: Texts) -> None:
         codec = max(LEGACY, key=lambda it: len(text.encode(it, "ignore").decode(it)))
         lines = [line.encode(codec, "ignore") for line in text.splitlines()]
         records = [line for line in lines if 30 <= len(line) <= 200 and not line.isascii()][:40]
-        if len(records) < 40:
+        is_mostly_kept = len(text.encode(codec, "ignore").decode(codec)) > 0.97 * len(text)
+        if len(records) < 40 or not is_mostly_kept:
             continue
         for size, inputs in ("records", records), ("file", [text.encode(codec, "ignore")]):
             ours, *rivals = race(
@@ -145,7 +146,7 @@ def spark(texts: Texts) -> None:
     home = str(Path(pyspark.__file__).parent)
     os.environ.update(SPARK_LOCAL_IP="127.0.0.1", SPARK_HOME=home, PYSPARK_PYTHON=sys.executable)
     data, times = b"".join(texts.values()), []
-    piece, copies = bz2.compress(data), 2 * 10**8 // len(data)
+    piece, copies = bz2.compress(data), 3 * 10**8 // len(data)
     with tempfile.TemporaryDirectory() as folder:
         for number in range(4):
             Path(folder, f"{number}.bz2").write_bytes(piece * copies)
@@ -154,6 +155,9 @@ def spark(texts: Texts) -> None:
             builder = SparkSession.builder.master(f"local-cluster[{workers},1,1024]")
             builder.config("spark.scheduler.minRegisteredResourcesRatio", "1")
             builder.config("spark.cores.max", workers).config("spark.ui.enabled", "false")
+            # Spark's own compiler threads would take the second core from the first run.
+            for side in "driver", "executor":
+                builder.config(f"spark.{side}.extraJavaOptions", "-XX:TieredStopAtLevel=1")
             with builder.getOrCreate() as session:
                 check(session, folder, glob="*.warm").collect()
                 start = time.perf_counter()

@@ -1,7 +1,7 @@
 //! Which encoding is this buffer in?
 
-use pyo3::prelude::*;
-use utf8scan_detect::{Detector, Encoding};
+use pyo3::{prelude::*, types::PyBytes};
+use utf8scan_detect::{Detector, Encoding, detect_among};
 
 use crate::buffer::{frozen_pieces, with_bytes};
 use crate::support::{Strings, detach_if, invalid, parse};
@@ -13,9 +13,12 @@ pub const LONG: usize = 4 << 10;
 #[pyfunction]
 #[pyo3(signature = (data, among=None))]
 pub fn detect(data: &Bound<'_, PyAny>, among: Option<Strings>) -> PyResult<Detection> {
-    let among = encodings(among)?;
+    let (among, is_frozen) = (encodings(among)?, data.is_exact_instance_of::<PyBytes>());
     with_bytes(data, |bytes| {
         detach_if(data.py(), bytes.len() >= LONG, || {
+            if is_frozen {
+                return Detection(detect_among(bytes, &among));
+            }
             let mut detector = Detector::among(&among);
             frozen_pieces(bytes).for_each(|piece| detector.push(&piece));
             Detection(detector.finish())

@@ -1,3 +1,4 @@
+import os
 import random
 
 import pytest
@@ -80,3 +81,11 @@ def test_an_object_that_changes_is_a_failure(bucket, size, new_size):
     *_, failure, summary = records
     assert (failure.path, failure.message) == (url, "it changed while it was being read")
     assert summary.failed == 1
+
+
+def test_a_store_with_links_and_special_files(tmp_path):
+    (tmp_path / "a.txt").write_bytes(b"\xff")
+    (tmp_path / "b.link").symlink_to("a.txt")
+    os.mkfifo(tmp_path / "c.fifo")
+    types = [record.type for record in utf8scan.check(tmp_path.as_uri())]
+    assert types == ["finding", "finding", "failure", "summary"]

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, TypeAlias
@@ -147,6 +148,12 @@ def _find(system: Any, folder: str) -> list[tuple[str, Info]]:
 
 
 def _remote(store: Store, name: str, key: str, info: Info, is_named: bool) -> File:
+    if info.get("islink"):
+        # A listing describes the link, and a read gives its target.
+        with suppress(OSError):
+            info = store.connect()[0].info(key)
+    if info["type"] != "file":
+        return File(name, error="it is not a regular file")
     if info.get("size") is None:
         return File(name, error="the store does not tell its size")
     return File(name, is_named, info["size"], _marks(info), store, key)
