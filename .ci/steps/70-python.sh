@@ -18,9 +18,12 @@ ruff format --check
 ruff check
 cargo clippy --locked --no-deps --features extension -- -D warnings
 
-# The three builds share what they can, and are not optimised, since none is timed.
+# The three builds share their dependencies, and are not optimised, since none is timed.
 export CARGO_TARGET_DIR=$home/build CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_INCREMENTAL=0
 export MATURIN_PEP517_ARGS="--profile dev"
+# Cargo would take one copy of the project's crates for another, by their dates.
+forget_our_crates() { rm -rf "$CARGO_TARGET_DIR"/debug/.fingerprint/utf8scan*; }
+forget_our_crates
 rm -rf "$home/dist"
 maturin build --quiet --locked --profile dev --out "$home/dist"
 maturin sdist --out "$home/dist"
@@ -31,6 +34,7 @@ wheel=$(echo "$home"/dist/*.whl)
 for source in "$wheel" "$home"/dist/*.tar.gz \
   "git+file://$root@$(git rev-parse HEAD)#subdirectory=crates/python"; do
   step "Python: installing $source in a new environment"
+  forget_our_crates
   (
     cd "$outside" || exit
     python3 -m venv --clear --without-pip new
