@@ -40,6 +40,11 @@ pub(crate) struct Text<'a> {
 pub(crate) type Outlet<'a, T> = ordered::Outlet<'a, Event<T>>;
 
 impl Run {
+    /// What `input` is, if [`text_only`](Self::text_only) has it skipped.
+    pub fn passes_over(&self, input: &mut Input<'_>) -> io::Result<Option<&'static str>> {
+        Ok(if self.text_only { binary::kind_of(&input.head()?) } else { None })
+    }
+
     /// Calls `work` for the sources among `entries`, side by side, and reports the rest itself, as
     /// it does an error that `work` returns.
     pub(crate) fn for_each_source<'a, T: Send>(
@@ -80,9 +85,7 @@ impl Run {
         let read = |source: Source<'a>, buffer: &mut Buffer, outlet: &mut Outlet<'_, T>| {
             let (name, is_named) = (source.name.clone(), source.is_named);
             let mut input = source.open(buffer, &self.control)?;
-            if self.text_only
-                && let Some(kind) = binary::kind_of(&input.head()?)
-            {
+            if let Some(kind) = self.passes_over(&mut input)? {
                 let _ = outlet.accept(Event::Skipped(name, kind));
                 return Ok(());
             }

@@ -33,6 +33,7 @@ def folder(tmp_path_factory):
         ({"profile": ["jsonb", "xml"], "bom": "forbid"}, "--profile jsonb,xml --bom forbid"),
         ({"raw": True, "backend": "portable"}, "--raw"),
         ({"glob": ["*.txt", "!clean*"]}, "--glob *.txt --glob !clean*"),
+        ({"text_only": True}, "--text-only"),
         ({"max_depth": 1}, "--max-depth 1"),
     ],
 )
@@ -71,6 +72,7 @@ def test_an_error_from_a_file_object_is_a_failure():
 
 def test_checking_nothing_is_no_pass(tmp_path):
     assert fields(utf8scan.check(tmp_path)) == command_json(tmp_path)
+    assert fields(utf8scan.check(tmp_path, text_only=True)) == command_json("--text-only", tmp_path)
     with pytest.raises(ValueError, match="no paths"):
         utf8scan.check([])
 

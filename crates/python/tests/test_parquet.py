@@ -70,6 +70,7 @@ def test_named_or_found_it_has_its_place_among_other_files(tmp_path):
         finding, summary = utf8scan.check(path)
         assert (finding.path, finding.row, finding.bytes) == (str(tmp_path / "a.data"), 1, "E9")
         assert (summary.files, summary.invalid, summary.skipped, summary.failed) == (1, 1, 0, 0)
+    assert next(utf8scan.check(tmp_path, text_only=True)).type == "skipped"
     (tmp_path / "b.txt").write_bytes(BAD)
     assert [record.row for record in utf8scan.check(tmp_path)] == [1, None, None]
 

@@ -28,7 +28,13 @@ def run_all(plan, surveys):
 @pytest.mark.parametrize("split_size", [7001, 100_000, 1 << 30])
 @pytest.mark.parametrize(
     "keywords",
-    [{}, {"all": True}, {"each_record": True, "profile": "jsonb"}, {"raw": True}],
+    [
+        {},
+        {"all": True},
+        {"each_record": True, "profile": "jsonb"},
+        {"raw": True},
+        {"text_only": True},
+    ],
     ids=str,
 )
 def test_tasks_give_the_records_of_one_machine(tmp_path, split_size, keywords):

@@ -22,6 +22,7 @@ class Flags(TypedDict, total=False):
     bom: Literal["allow", "forbid"]
     backend: str | None
     raw: bool
+    text_only: bool
     glob: str | Iterable[str] | None
     gitignore: bool
     threads: int | None
@@ -63,7 +64,7 @@ def _check_paths(
     for name in names:
         files += _files.list_url(check, name, options) if _files.is_url(name) else [File(name)]
     yield from check_files(check, files, total)
-    yield from total.close(names)
+    yield from total.close(names if check.needs_text else [])
 
 
 def _check_stream(check: Check, file: BinaryIO) -> Iterator[Record]:
@@ -91,4 +92,4 @@ def _check_stream(check: Check, file: BinaryIO) -> Iterator[Record]:
             yield output
         else:
             yield from _parquet.check_file(check, name, open_again, total)
-    yield from total.close([name])
+    yield from total.close([name] if check.needs_text else [])

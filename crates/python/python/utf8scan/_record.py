@@ -106,7 +106,7 @@ class Total:
         return Record({"type": "summary", **self.counts, **tables})
 
     def close(self, names: Iterable[str]) -> list[Record]:
-        """The last records of a whole check of `names`. Checking nothing is no pass."""
+        """The last records of a whole check. If nothing was checked, each of `names` fails."""
         is_idle = self.counts["files"] + self.counts["failed"] == 0
         failures = [self.count(failure(name, None)) for name in names if is_idle]
         return [*failures, self.summary()]

@@ -68,6 +68,7 @@ class Plan:
     """All the work of a check. Each of its `parts` needs a `survey`."""
 
     names: list[str]
+    """What fails if there is nothing to check."""
     parts: list[Part]
     packs: list[Pack]
     known: Known
@@ -131,7 +132,7 @@ def plan(
     costs = [file.size + _OPEN_COST for file in whole]
     limit = min(max(split_size, 16 * _OPEN_COST), sum(costs) // min_tasks)
     packs = [Pack(options, whole[span.start : span.stop]) for span in _parts.batches(costs, limit)]
-    return Plan(names, parts, packs, Known([*records, total.summary()]))
+    return Plan(names if check.needs_text else [], parts, packs, Known([*records, total.summary()]))
 
 
 def survey(part: Part) -> Survey:

@@ -20,6 +20,9 @@ pub fn parse_all(flags: Option<&Bound<'_, PyDict>>) -> PyResult<Check> {
             let _ = error.add_note(value.py(), format!("while processing '{name}'"));
         })?;
     }
+    if check.run.raw && check.run.text_only {
+        return Err(PyValueError::new_err("raw and text_only exclude each other"));
+    }
     Ok(check)
 }
 
@@ -53,6 +56,7 @@ fn set(
             check.backend = Some(choose(name, value, &kernels)?);
         }
         "raw" => run.raw = value.extract()?,
+        "text_only" => run.text_only = value.extract()?,
         "glob" => {
             let Strings(globs) = value.extract()?;
             run.filter.globs = globs.iter().map(|it| parse(name, it)).collect::<PyResult<_>>()?;

@@ -74,6 +74,12 @@ impl Check {
         }
     }
 
+    /// Whether it is a failure to find nothing to check.
+    #[getter]
+    fn needs_text(&self) -> bool {
+        !self.run.text_only
+    }
+
     /// Checks `files`. It gives the names of Parquet files in their place, and leaves them out.
     fn run(&self, files: Vec<Listed>) -> PyResult<Scan> {
         self.start(|this, caller, records| {
@@ -113,7 +119,10 @@ impl Check {
     fn probe(&self, file: Listed) -> PyResult<Scan> {
         self.open(file, |this, name, input, records| {
             let opener = Opener::new(this.run.limits);
-            let input = Input::Positioned(input);
+            let mut input = Input::Positioned(input);
+            if this.run.passes_over(&mut input)?.is_some() {
+                return Ok(());
+            }
             let opened = match this.run.raw {
                 true => Opened::Plain(input),
                 false => opener.open(name.path_bytes(), input)?,
@@ -168,7 +177,7 @@ impl Check {
         let mut this = self.clone();
         Scan::start(self.threads, move |caller| {
             this.run.control = caller.control.clone();
-            let mut records = Records::new(caller, this.run.raw);
+            let mut records = Records::new(caller, &this.run);
             job(&this, caller, &mut records);
             records.finish();
         })

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use utf8scan_cli::records;
 use utf8scan_engine::check::{Counts, Finding, Kind};
-use utf8scan_engine::{Event, Failure, Name, Sink, Summary};
+use utf8scan_engine::{Event, Failure, Name, Run, Sink, Summary};
 
 use super::scan::{Caller, Output};
 
@@ -16,7 +16,7 @@ const MAX_PENDING: usize = 64 << 10;
 
 pub struct Records<'a> {
     caller: &'a Caller,
-    is_raw: bool,
+    run: &'a Run,
     pending: Vec<u8>,
     summary: Summary,
     counts: Counts,
@@ -25,9 +25,9 @@ pub struct Records<'a> {
 }
 
 impl<'a> Records<'a> {
-    pub fn new(caller: &'a Caller, is_raw: bool) -> Self {
+    pub fn new(caller: &'a Caller, run: &'a Run) -> Self {
         let (pending, summary, counts) = Default::default();
-        Self { caller, is_raw, pending, summary, counts, is_parquet: false }
+        Self { caller, run, pending, summary, counts, is_parquet: false }
     }
 
     /// Sends `output` after the records so far.
@@ -50,7 +50,7 @@ impl<'a> Records<'a> {
 impl Sink<Event<Finding>> for Records<'_> {
     fn accept(&mut self, event: Event<Finding>) -> ControlFlow<()> {
         match &event {
-            Event::Skipped(name, PARQUET) if name.members().is_empty() => {
+            Event::Skipped(name, PARQUET) if name.members().is_empty() && !self.run.text_only => {
                 return self.hand_over(name);
             }
             // The engine may still be reading it.
@@ -62,7 +62,7 @@ impl Sink<Event<Finding>> for Records<'_> {
                 return self.hand_over(name);
             }
             // A check of ranges does not know that the bytes are to be taken as they are.
-            Event::Found(_, Finding { kind: Kind::Wide(_), .. }) if self.is_raw => {
+            Event::Found(_, Finding { kind: Kind::Wide(_), .. }) if self.run.raw => {
                 return Continue(());
             }
             // Only the caller knows whether its other scans found something to check.
