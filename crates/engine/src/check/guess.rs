@@ -53,7 +53,8 @@ impl Guess {
         let end = offset + SAMPLE;
         let sample = view.get(start..end);
         let fault = (offset - start) as usize;
-        if !sample[fault].is_ascii() && is_damaged_utf8(&sample[fault..]) {
+        let onward = &sample[fault..];
+        if !onward[0].is_ascii() && (has_only_strays(onward) || is_damaged_utf8(onward)) {
             return None;
         }
         let detection =
@@ -61,6 +62,15 @@ impl Guess {
         let encoding = detection.other_encoding()?;
         Some((Self { encoding, is_clear: !detection.is_ambiguous() }, sample))
     }
+}
+
+/// Whether well-formed characters far outnumber the errors, as they do in no other encoding. It
+/// saves scoring every encoding for each damaged file of a tree.
+fn has_only_strays(bytes: &[u8]) -> bool {
+    const CHARACTERS_PER_ERROR: usize = 16;
+    let leads = bytes.iter().map(|&byte| u32::from(byte >= 0xC2)).sum::<u32>() as usize;
+    // An error may hold one of the leads.
+    utf8scan::errors(bytes).nth(leads / (CHARACTERS_PER_ERROR + 1)).is_none()
 }
 
 /// Whether every error still has the shape of UTF-8: a whole form that the standard forbids, or a
