@@ -7,6 +7,8 @@ use std::sync::Arc;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use same_file::Handle;
 
+const VERSION_CONTROL: [&str; 7] = [".bzr", ".git", ".hg", ".jj", ".pijul", ".svn", "_darcs"];
+
 /// Narrows the walk of folders. It never drops a source that the caller names.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
@@ -41,8 +43,12 @@ impl Glob {
 }
 
 impl Filter {
-    /// Whether the globs let through `path`, which is relative to the named folder.
+    /// Whether `path`, which is relative to the named folder, passes the globs and is no folder of
+    /// version control.
     pub fn admits(&self, path: &Path, is_folder: bool) -> bool {
+        if is_folder && VERSION_CONTROL.iter().any(|name| path.ends_with(name)) {
+            return false;
+        }
         let decides = |glob: &&Glob| {
             let found = match glob.takes_in() {
                 true => glob.0.matched_path_or_any_parents(path, is_folder),

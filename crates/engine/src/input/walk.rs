@@ -12,8 +12,6 @@ use super::filter::Filter;
 use super::name::Name;
 use super::source::Source;
 
-const VERSION_CONTROL: [&str; 7] = [".bzr", ".git", ".hg", ".jj", ".pijul", ".svn", "_darcs"];
-
 /// Each entry is held against the rules of every folder above it, which takes ever longer.
 const MAX_GITIGNORE_DEPTH: usize = 256;
 
@@ -60,8 +58,7 @@ fn walk_folder<'a>(folder: PathBuf, root: Name, filter: Filter) -> Entries<'a> {
             *depth = if starts_own_walk(entry) { entry.depth() } else { usize::MAX };
             let is_folder = is_folder(entry);
             let relative = || entry.path().strip_prefix(root.path()).unwrap_or(entry.path());
-            !(is_folder && VERSION_CONTROL.iter().any(|&name| entry.file_name() == name))
-                && (filter.globs.is_empty() || filter.admits(relative(), is_folder))
+            (!is_folder && filter.globs.is_empty()) || filter.admits(relative(), is_folder)
         }
     };
     let walk = WalkBuilder::new(&folder)
