@@ -40,6 +40,9 @@ for source in "$wheel" "$home"/dist/*.tar.gz \
     python3 -m venv --clear --without-pip new
     pip --python new/bin/python install --quiet --no-cache-dir --disable-pip-version-check "$source"
     new/bin/python -c 'import utf8scan; assert [r.invalid for r in utf8scan.check("new/pyvenv.cfg")] == [0]'
+    for licence in APACHE MIT UNICODE WHATWG; do
+      cmp new/lib/*/site-packages/utf8scan-*/licenses/LICENSE-$licence "$root/crates/python/LICENSE-$licence"
+    done
     [ "$(printf 'caf\351' | new/bin/utf8scan convert --from latin1)" = café ]
   )
 done

@@ -1,5 +1,7 @@
 //! Which encoding is this buffer in?
 
+use std::borrow::Cow;
+
 use pyo3::{prelude::*, types::PyBytes};
 use utf8scan_detect::{Detector, Encoding, detect_among};
 
@@ -10,6 +12,9 @@ use crate::support::{Strings, detach_if, invalid, parse};
 pub const LONG: usize = 4 << 10;
 
 /// Tells which encoding `data` is in: of all that are known, or of those named in `among`.
+///
+/// The names are WHATWG's. `bytes.decode` lacks some, such as windows-874, and reads others
+/// differently, such as shift_jis, which is its cp932. Decode with `convert(data, encoding)`.
 #[pyfunction]
 #[pyo3(signature = (data, among=None))]
 pub fn detect(data: &Bound<'_, PyAny>, among: Option<Strings>) -> PyResult<Detection> {
@@ -17,11 +22,11 @@ pub fn detect(data: &Bound<'_, PyAny>, among: Option<Strings>) -> PyResult<Detec
     with_bytes(data, |bytes| {
         detach_if(data.py(), bytes.len() >= LONG, || {
             if is_frozen {
-                return Detection(detect_among(bytes, &among));
+                return detect_among(bytes, &among).into();
             }
             let mut detector = Detector::among(&among);
             frozen_pieces(bytes).for_each(|piece| detector.push(&piece));
-            Detection(detector.finish())
+            detector.finish().into()
         })
     })
 }
@@ -37,63 +42,89 @@ pub fn encodings(among: Option<Strings>) -> PyResult<Vec<Encoding>> {
 
 /// What `detect` has found.
 #[pyclass(frozen, module = "utf8scan")]
-pub struct Detection(utf8scan_detect::Detection);
+pub struct Detection {
+    /// The best answer, or None if no encoding gives good text.
+    ///
+    /// It is a name for `convert(data, encoding)`. `bytes.decode` may lack it or read it otherwise.
+    #[pyo3(get)]
+    encoding: Option<Label>,
+    /// The probability that it is right.
+    #[pyo3(get)]
+    confidence: f64,
+    /// Whether another encoding comes close.
+    #[pyo3(get)]
+    ambiguous: bool,
+    /// Whether the text starts with a byte order mark.
+    #[pyo3(get)]
+    bom: bool,
+    /// The encoding that the text would be in but for some damage, if any.
+    #[pyo3(get)]
+    damaged: Option<Label>,
+    candidates: Candidates,
+}
+
+type Label = Cow<'static, str>;
+type State<L> = (Option<L>, f64, bool, bool, Option<L>, Vec<Candidate>);
+
+/// Previews take time, so they are made only when they are asked for.
+enum Candidates {
+    Of(Box<utf8scan_detect::Detection>),
+    Unpickled(Vec<Candidate>),
+}
+
+impl From<utf8scan_detect::Detection> for Detection {
+    fn from(found: utf8scan_detect::Detection) -> Self {
+        Self {
+            encoding: found.encoding().map(|it| it.name().into()),
+            confidence: found.confidence(),
+            ambiguous: found.is_ambiguous(),
+            bom: found.has_bom(),
+            damaged: found.damaged().map(|it| it.name().into()),
+            candidates: Candidates::Of(found.into()),
+        }
+    }
+}
 
 #[pymethods]
 impl Detection {
-    /// The best answer, or None if no encoding gives good text.
-    #[getter]
-    fn encoding(&self) -> Option<&'static str> {
-        self.0.encoding().map(Encoding::name)
-    }
-
-    /// The probability that it is right.
-    #[getter]
-    fn confidence(&self) -> f64 {
-        self.0.confidence()
-    }
-
-    /// Whether another encoding comes close.
-    #[getter]
-    fn ambiguous(&self) -> bool {
-        self.0.is_ambiguous()
-    }
-
     /// The encodings that fit, the best first.
     #[getter]
     fn candidates(&self) -> Vec<Candidate> {
-        let owned = |it: utf8scan_detect::Candidate<'_>| Candidate {
-            encoding: it.encoding().name(),
-            confidence: it.confidence(),
-            preview: it.preview(),
+        let owned = |it: utf8scan_detect::Candidate<'_>| {
+            Candidate::new(it.encoding().name().into(), it.confidence(), it.preview())
         };
-        self.0.candidates().map(owned).collect()
+        match &self.candidates {
+            Candidates::Of(found) => found.candidates().map(owned).collect(),
+            Candidates::Unpickled(candidates) => candidates.clone(),
+        }
     }
 
-    /// Whether the text starts with a byte order mark.
-    #[getter]
-    fn bom(&self) -> bool {
-        self.0.has_bom()
+    #[new]
+    fn new(state: State<String>) -> Self {
+        let (encoding, confidence, ambiguous, bom, damaged, candidates) = state;
+        let (encoding, damaged) = (encoding.map(Label::from), damaged.map(Label::from));
+        let candidates = Candidates::Unpickled(candidates);
+        Self { encoding, confidence, ambiguous, bom, damaged, candidates }
     }
 
-    /// The encoding that the text would be in but for some damage, if any.
-    #[getter]
-    fn damaged(&self) -> Option<&'static str> {
-        self.0.damaged().map(Encoding::name)
+    fn __getnewargs__(&self) -> (State<Label>,) {
+        let (encoding, damaged) = (self.encoding.clone(), self.damaged.clone());
+        ((encoding, self.confidence, self.ambiguous, self.bom, damaged, self.candidates()),)
     }
 
     fn __repr__(&self) -> String {
-        let (name, percent) = (self.encoding().unwrap_or("none"), self.confidence() * 100.0);
-        let doubt = if self.ambiguous() { ", ambiguous" } else { "" };
+        let (name, percent) = (self.encoding.as_deref().unwrap_or("none"), self.confidence * 100.0);
+        let doubt = if self.ambiguous { ", ambiguous" } else { "" };
         format!("<Detection {name} {percent:.0}%{doubt}>")
     }
 }
 
 /// An encoding that fits.
-#[pyclass(frozen, get_all, module = "utf8scan")]
+#[pyclass(frozen, get_all, from_py_object, module = "utf8scan")]
+#[derive(Clone)]
 pub struct Candidate {
     /// Its name.
-    encoding: &'static str,
+    encoding: String,
     /// The probability that it is right.
     confidence: f64,
     /// A few words as it reads them.
@@ -102,6 +133,15 @@ pub struct Candidate {
 
 #[pymethods]
 impl Candidate {
+    #[new]
+    fn new(encoding: String, confidence: f64, preview: String) -> Self {
+        Self { encoding, confidence, preview }
+    }
+
+    fn __getnewargs__(&self) -> (&str, f64, &str) {
+        (&self.encoding, self.confidence, &self.preview)
+    }
+
     fn __repr__(&self) -> String {
         format!("<Candidate {} {:.0}% {:?}>", self.encoding, self.confidence * 100.0, self.preview)
     }

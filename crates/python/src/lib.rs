@@ -21,7 +21,7 @@ mod native {
     #[pymodule_export]
     use crate::{
         arrow::invalid_rows,
-        check::{Check, RangeSummary, Scan, failure},
+        check::{Check, RangeSummary, Scan, failure, skipped_column},
         detect::{Candidate, Detection, detect},
         fix::{convert, repair},
         validate::{Validator, is_valid, validate},

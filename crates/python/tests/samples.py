@@ -71,7 +71,7 @@ def fill(folder, with_parquet=False):
     }
     if with_parquet:
         values = [text(rng, 5, faults=row in (1500, 1501, 3900)) for row in range(4000)]
-        table = {"id": range(4000), "body": strings(values)}
+        table = {"id": range(4000), "body": strings(values), "blob": [b""] * 4000}
         files["table.parquet"] = parquet(table, row_group_size=500, compression="none")
     for name, data in files.items():
         (folder / name).parent.mkdir(exist_ok=True)

@@ -52,7 +52,7 @@ def test_a_character_across_two_rows_makes_both_invalid(layout, length):
 
 def test_other_types():
     assert invalid_rows(pa.array([b"ok", b"\xc3\xa9", b"\xa9\xc3"], pa.binary(2))[1:]) == [1]
-    assert invalid_rows(pa.nulls(3)) == []
+    assert invalid_rows(pa.nulls(3)) == invalid_rows(pl.Series([None, None])) == []
     assert invalid_rows(pl.Series(["é", None, "long enough to leave its view"])) == []
     assert invalid_rows(pl.Series(["é", None], dtype=pl.Categorical)) == []
     keys = pa.array([0, None, 2, 0], pa.int8())

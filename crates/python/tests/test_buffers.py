@@ -136,6 +136,30 @@ def test_detect_and_convert():
     assert utf8scan.repair(b"\xed\xa0\xbc\xed\xbc\xb2", cesu8=True) == "🌲"
 
 
+@pytest.mark.parametrize("data", [RUSSIAN.encode("cp1251"), RUSSIAN.encode("utf-8-sig") + b"\xff"])
+def test_a_detection_can_be_pickled(data):
+    def state(it):
+        candidates = [(each.encoding, each.confidence, each.preview) for each in it.candidates]
+        return it.encoding, it.confidence, it.ambiguous, it.bom, it.damaged, candidates
+
+    found = utf8scan.detect(data)
+    assert state(pickle.loads(pickle.dumps(found))) == state(found)
+
+
+@pytest.mark.parametrize(
+    ("codec", "name", "words"),
+    [
+        ("cp874", "windows-874", "สวัสดีครับ ยินดีต้อนรับสู่ประเทศไทย"),
+        ("mac_cyrillic", "x-mac-cyrillic", RUSSIAN),
+        ("cp932", "shift_jis", "日本語のテキストです①②"),
+    ],
+)
+def test_convert_takes_the_names_that_python_does_not(codec, name, words):
+    data = words.encode(codec)
+    assert utf8scan.detect(data, among=[name]).encoding == name
+    assert utf8scan.convert(data, name) == words
+
+
 def test_convert_refuses_to_lose_bytes():
     with pytest.raises(Refused, match="line 2, byte 6") as caught:
         utf8scan.convert(b"ok\ncaf\xe9", "ascii")

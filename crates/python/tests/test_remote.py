@@ -1,5 +1,7 @@
 import os
 import random
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 import s3fs
@@ -89,3 +91,38 @@ def test_a_store_with_links_and_special_files(tmp_path):
     os.mkfifo(tmp_path / "c.fifo")
     types = [record.type for record in utf8scan.check(tmp_path.as_uri())]
     assert types == ["finding", "finding", "failure", "summary"]
+
+
+@pytest.mark.parametrize("header", ["ETag", "Last-Modified", "Content-MD5", "Digest"])
+@pytest.mark.parametrize("changes", [False, True])
+def test_an_http_object_that_changes_at_the_same_size_is_a_failure(header, changes):
+    class Handler(BaseHTTPRequestHandler):
+        year = 2001
+
+        def do_HEAD(self):
+            self.send_response(206 if "Range" in self.headers else 200)
+            self.send_header("Content-Length", "2")
+            self.send_header(header, f"Mon, 01 Jan {self.year} 00:00:00 GMT")
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            Handler.year += changes
+            self.wfile.write(b"ok")
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        *failures, summary = utf8scan.check(f"http://127.0.0.1:{server.server_port}/a.txt")
+        server.shutdown()
+    assert [it.message for it in failures] == ["it changed while it was being read"] * changes
+    assert summary.files == (not changes)
+
+
+def test_version_control_is_left_out_unless_it_is_named(tmp_path):
+    for name in (".git/a", "sub/.hg/deep/b", "sub/.git", "x.git/c"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(b"\xff")
+    for folder, files in ((tmp_path, 2), (tmp_path / ".git", 1)):
+        expected = fields(utf8scan.check(folder), folder)
+        assert fields(utf8scan.check(folder.as_uri()), folder.as_uri()) == expected
+        assert expected[-1]["files"] == files

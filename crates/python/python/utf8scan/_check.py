@@ -10,7 +10,7 @@ from . import _files, _parquet
 from ._files import File, Paths
 from ._native import Check
 from ._record import Record, Total, describe
-from ._scan import check_files, drive
+from ._scan import check_files, drive, with_parquet
 
 
 class Flags(TypedDict, total=False):
@@ -81,15 +81,11 @@ def _check_stream(check: Check, file: BinaryIO) -> Iterator[Record]:
             raise OSError("the file is non-blocking, and has no data yet")
         return data
 
-    def open_again() -> nullcontext[BinaryIO]:
+    def open_again(_name: str) -> nullcontext[BinaryIO]:
         if not file.seekable():
             raise OSError(_parquet.NOT_SEEKABLE)
         return nullcontext(file)
 
     total = Total()
-    for output in drive(check.run_stream(name), read, total):
-        if isinstance(output, Record):
-            yield output
-        else:
-            yield from _parquet.check_file(check, name, open_again, total)
+    yield from with_parquet(check, drive(check.run_stream(name), read, total), open_again, total)
     yield from total.close([name] if check.needs_text else [])

@@ -17,7 +17,11 @@ Info: TypeAlias = Mapping[str, Any]
 
 _URL = re.compile(r"([a-z][a-z0-9+.-]+::)*[a-z][a-z0-9+.-]+://")
 # The fields by which fsspec's stores tell versions of an object apart, the best first.
-_MARKS = ("ETag", "etag", "generation", "mtime", "LastModified", "last_modified", "created")
+_MARKS = (
+    *("ETag", "etag", "generation", "sha", "Content-MD5", "Digest"),
+    *("mtime", "LastModified", "Last-Modified", "last_modified", "modificationTime", "modify"),
+    "created",
+)
 CHANGED = "it changed while it was being read"
 
 

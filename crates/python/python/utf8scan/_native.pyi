@@ -20,6 +20,7 @@ __all__ = [
     "invalid_rows",
     "is_valid",
     "repair",
+    "skipped_column",
     "validate",
 ]
 
@@ -44,6 +45,7 @@ def convert(
 def repair(data: Buffer, fallback: str | None = None, cesu8: bool = False) -> str: ...
 def command(arguments: Sequence[str]) -> int: ...
 def failure(name: str, message: str | None) -> bytes: ...
+def skipped_column(name: str) -> bytes: ...
 
 @final
 class Validator:
@@ -53,6 +55,8 @@ class Validator:
 
 @final
 class Detection:
+    def __new__(cls, state: tuple[Any, ...]) -> Self: ...
+    def __getnewargs__(self) -> tuple[tuple[Any, ...]]: ...
     @property
     def encoding(self) -> str | None: ...
     @property
@@ -68,6 +72,8 @@ class Detection:
 
 @final
 class Candidate:
+    def __new__(cls, encoding: str, confidence: float, preview: str) -> Self: ...
+    def __getnewargs__(self) -> tuple[str, float, str]: ...
     @property
     def encoding(self) -> str: ...
     @property

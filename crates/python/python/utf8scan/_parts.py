@@ -37,9 +37,10 @@ class Bytes:
 
 @dataclass(frozen=True)
 class RowGroups:
-    """Neighbouring row groups."""
+    """Neighbouring row groups. The first of a file has the records of its `skipped` columns."""
 
     span: range
+    skipped: list[Record]
 
     def survey(self, check: Check, file: File) -> bool:
         return any(self.findings(check, file))
@@ -59,9 +60,10 @@ def cut(check: Check, file: File, size: int) -> list[Bytes] | list[RowGroups]:
             try:
                 with open_file(file) as opened:
                     sizes = _parquet.group_sizes(opened)
+                    skipped = _parquet.skipped(file.name, opened)
             except Exception:
                 return []  # Reading it whole reports why.
-            return [RowGroups(span) for span in batches(sizes, size)]
+            return [RowGroups(span, [] if span.start else skipped) for span in batches(sizes, size)]
     return []
 
 

@@ -33,7 +33,7 @@ class Record:
     profile: str | None = None
     cause: str | None = None
     encoding: str | None = None
-    # A skip, and a failure.
+    # A skip, with `field` if it is of a column, and a failure.
     reason: str | None = None
     message: str | None = None
     # The summary.
@@ -88,8 +88,9 @@ class Total:
         self.encodings.update(summary.encodings)
 
     def count(self, record: Record) -> Record:
-        """Takes in a finding or a failure that no summary covers, and returns it."""
+        """Takes in a record that no summary covers, and returns it."""
         self.counts["failed"] += record.type == "failure"
+        self.counts["skipped"] += record.type == "skipped"
         if record.kind:
             self.kinds[record.kind] += 1
         if record.encoding:

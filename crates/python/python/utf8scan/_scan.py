@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from functools import partial
 from typing import BinaryIO, TypeAlias
 
 from . import _parquet
@@ -40,12 +39,30 @@ def drive_files(
 def check_files(check: Check, files: Sequence[File], total: Total) -> Iterator[Record]:
     """Checks whole files and local folders, with Parquet among them."""
     remote = {file.name: file for file in files if file.is_remote}
-    for output in drive_files(check.run(files), files, check.threads, total):
-        if isinstance(output, Record):
-            yield output
-        elif isinstance(output, str):
-            opener = partial(_open_again, remote.get(output, File(output)))
-            yield from _parquet.check_file(check, output, opener, total)
+    outputs = drive_files(check.run(files), files, check.threads, total)
+    return with_parquet(
+        check, outputs, lambda name: _open_again(remote.get(name, File(name))), total
+    )
+
+
+def with_parquet(
+    check: Check, outputs: Iterator[Output], opener: _parquet.Opener, total: Total
+) -> Iterator[Record]:
+    """The records in `outputs`, and in place of each name those of that Parquet file."""
+    failed = None
+    for output in outputs:
+        if isinstance(output, str):
+            failed = None
+            for record in _parquet.check_file(check, output, opener, total):
+                failed = record.path if record.type == "failure" else None
+                yield record
+        elif isinstance(output, Record):
+            if output.type == "failure" and output.path == failed:
+                # The engine has read on to the end of its compression. One failure is enough.
+                total.counts["failed"] -= 1
+            else:
+                yield output
+            failed = None
 
 
 def _open_again(file: File) -> BinaryIO:

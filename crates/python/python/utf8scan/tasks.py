@@ -156,6 +156,8 @@ def merge(plan: Plan, surveys: Iterable[Survey]) -> list[Task]:
     for _, group in groupby(plan.parts, lambda part: part.number):
         parts = list(group)
         file = parts[0].file
+        if isinstance(parts[0].piece, _parts.RowGroups):
+            records += map(total.count, parts[0].piece.skipped)
         faulty, error = _faulty_parts(parts, by_key)
         tasks += faulty[:1] if Check(**parts[0].flags).wanted == "first" else faulty
         if error is not None:

@@ -19,6 +19,10 @@ pub fn for_each_chunk(
     mut visit: impl FnMut(&ArrayData) -> PyResult<()>,
 ) -> PyResult<()> {
     let mut visit = |chunk: FFI_ArrowArray, data_type: DataType| {
+        // There are no values, and Polars gives it a buffer that arrow-rs refuses.
+        if data_type == DataType::Null {
+            return Ok(());
+        }
         // SAFETY: its producer promises that it is laid out as the type says. Nothing here relies
         // on its text being UTF-8, nor on its offsets, views and keys.
         let imported = unsafe { from_ffi_and_data_type(chunk, data_type) };

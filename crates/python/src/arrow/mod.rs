@@ -84,7 +84,7 @@ impl Rule<'_> {
                 UInt32 => self.look_up(array, array.buffer::<u32>(0)),
                 _ => self.look_up(array, array.buffer::<u64>(0)),
             },
-            // The import lets through no other type but that of nulls alone.
+            // The import lets through no other type but that of nulls, in a dictionary.
             _ => Ok(Vec::new()),
         }
     }

@@ -107,7 +107,7 @@ impl Check {
         })
     }
 
-    /// Whether the globs let through the file at this `path` within a folder.
+    /// Whether a walk would reach the file at this `path` within a folder.
     fn admits(&self, path: PathBuf) -> bool {
         let folders = path.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
         let mut steps = folders.map(|folder| (folder, true)).chain([(&*path, false)]);
@@ -208,5 +208,13 @@ pub fn failure(name: PathBuf, message: Option<String>) -> Vec<u8> {
     let failure = message.map_or(Failure::NoText, |message| Failure::Io(io::Error::other(message)));
     let mut line = Vec::new();
     utf8scan_cli::records::push(&mut line, &Event::Failed(Name::of(name), failure));
+    line
+}
+
+/// The record that a column of the Parquet file called `name` is not read, but for its `field`.
+#[pyfunction]
+pub fn skipped_column(name: PathBuf) -> Vec<u8> {
+    let mut line = Vec::new();
+    utf8scan_cli::records::push(&mut line, &Event::Skipped(Name::of(name), "binary column"));
     line
 }

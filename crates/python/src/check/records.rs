@@ -61,6 +61,7 @@ impl Sink<Event<Finding>> for Records<'_> {
             Event::Judged(name, _) if mem::take(&mut self.is_parquet) => {
                 return self.hand_over(name);
             }
+            Event::Failed(name, _) if mem::take(&mut self.is_parquet) => self.hand_over(name)?,
             // A check of ranges does not know that the bytes are to be taken as they are.
             Event::Found(_, Finding { kind: Kind::Wide(_), .. }) if self.run.raw => {
                 return Continue(());
