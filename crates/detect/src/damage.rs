@@ -58,6 +58,8 @@ fn known_damage_cost(sample: &[u8], head: &[u8]) -> Option<i32> {
         // It is also the euro sign.
         [0x80] => (!has_price(head)).then_some(18),
         _ if run.is_well_known_damage() => Some(10),
+        // Chinese and Korean have no everyday character that ends in such a byte.
+        [_, 0x80..=0x9F] if run.is_cut_character() && !run.is_in_word => Some(21),
         // Two such bytes are also a word, or a rare Han character.
         [_, _] if run.is_cut_character() => Some(if run.is_in_word { 26 } else { 24 }),
         _ => run.is_cut_character().then_some(21),

@@ -176,6 +176,8 @@ impl Evidence<'_> {
         let others: u16 =
             bytes.iter().map(|byte| u16::from(!is_ascii_text(byte) | (*byte == b'0'))).sum();
         usize::from(others) >= bytes.len().saturating_sub(12) / 4
+            // Small numbers are letters in UTF-16 too, but spell nothing.
+            && bytes.iter().any(|&byte| byte >= b'\t')
     }
 
     /// Russian in UTF-16 and all of ISO-2022-JP are below 0x80 too, but have control bytes.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use fastrand::Rng;
 use utf8scan_detect::encoding_rs;
-use utf8scan_engine::fix::{Cause, Convert, Fix, Mode, Repair, convert, repair};
+use utf8scan_engine::fix::{Convert, Error, Fix, Mode, Reason, Refusal, Repair, convert, repair};
 use utf8scan_engine::{Encoding, Input, Positioned, ReadAt};
 
 const PAIR: &[u8] = b"\xED\xA0\xBC\xED\xBC\xB2";
@@ -117,7 +117,7 @@ fn converting_in_blocks_is_as_in_one_piece() {
             match (converted(false), model.split_once('\u{FFFD}')) {
                 (Ok(text), None) => assert!(text == model, "{label} {round}"),
                 (Err(refusal), Some((before, _))) => {
-                    assert!(matches!(refusal.cause, Cause::Undecodable(..)), "{refusal}");
+                    assert!(matches!(refusal.reason, Reason::Undecodable(..)), "{refusal}");
                     assert_eq!(refusal.place.unwrap().line, before.split('\n').count() as u64);
                 }
                 (outcome, _) => panic!("{label} {round}: {:?}", outcome.err()),
@@ -150,4 +150,135 @@ fn an_input_is_read_at_most_twice() {
             assert!((size..=2 * size + 4096).contains(&read.load(Relaxed)));
         }
     }
+}
+
+const GERMAN: &str =
+    "Schöne Grüße aus Köln und Düsseldorf, bitte prüfen Sie später die Einträge.\n";
+const CHINESE: &str =
+    "今天天气很好，我们一起去公园散步。\n订单已经发送给客户。\n请检查仓库里的商品数量。\n";
+const JAPANESE: &str = "注文はお客様に発送されました。\n倉庫の商品数を確認してください。\n";
+
+fn in_place(fix: &Fix, bytes: &[u8]) -> Result<String, Refusal> {
+    let mut output = Vec::new();
+    match fix.apply(Input::Bytes(bytes), Mode::ReplaceNamed, &mut output) {
+        Ok(_) => Ok(String::from_utf8(output).unwrap()),
+        Err(Error::Refused(refusal)) => Err(refusal),
+        Err(error) => panic!("{error}"),
+    }
+}
+
+fn guessed(bytes: &[u8]) -> Result<String, Refusal> {
+    in_place(&Fix::Convert(Convert::default()), bytes)
+}
+
+#[test]
+fn one_western_character_in_another_encoding_is_not_garbled() {
+    let russian = "Заказ отправлен покупателю.\nТовар находится на складе.\n";
+    for (label, text, other, line) in [
+        ("gbk", CHINESE, "utf-8", "© 2024 Acme Ltd\n"),
+        ("gbk", CHINESE, "utf-8", "Price: £20\n"),
+        ("gbk", CHINESE, "utf-8", "café résumé\n"),
+        ("gbk", CHINESE, "utf-8", "7,北京,ok\n"),
+        ("gbk", CHINESE, "latin1", "20°C\n"),
+        ("gbk", CHINESE, "latin1", "7,Müller,ok\n"),
+        ("shift_jis", JAPANESE, "latin1", "it’s\n"),
+        ("shift_jis", JAPANESE, "latin1", "Price: £20\n"),
+        ("cp1251", russian, "macintosh", "Attività\n"),
+        ("latin1", GERMAN, "cp1250", "Nepoznato ime događaja\n"),
+    ] {
+        let sound = encode(label, &text.repeat(8));
+        assert_eq!(guessed(&sound).unwrap(), text.repeat(8));
+        let refusal = guessed(&[sound, encode(other, line)].concat()).expect_err(line);
+        assert_eq!(refusal.place.unwrap().line, 8 * text.lines().count() as u64 + 1, "{line}");
+    }
+    for (label, text, lines) in [
+        ("gbk", CHINESE, "1,目录\n8 位\n類別\n每 %gs\n頁碼(_N)\n"),
+        ("shift_jis", JAPANESE, "テスト\n2024年\n%d 行\nP値\n"),
+    ] {
+        let text = text.repeat(8) + lines;
+        assert_eq!(guessed(&encode(label, &text)).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_stray_byte_does_not_choose_the_encoding_of_the_rest() {
+    let greek = "Η παραγγελία στάλθηκε στον πελάτη σήμερα το πρωί.\nΆνοιγμα αρχείου\n";
+    let czech =
+        "Děkujeme, zboží je ve skladě a množství odpovídá.\nPřejeme hezký den, váš obchod.\n";
+    for (iso, windows, text) in [("iso-8859-7", "cp1253", greek), ("iso-8859-2", "cp1250", czech)] {
+        for text in [text.repeat(8), text.repeat(2000)] {
+            assert!(guessed(&[&encode(iso, &text)[..], b"it\x92s\n"].concat()).is_err(), "{iso}");
+            let text = text + "it’s\n";
+            assert!(guessed(&encode(windows, &text)).unwrap() == text, "{windows}");
+        }
+    }
+}
+
+#[test]
+fn advice_does_not_replace_a_file_with_a_cut_character() {
+    let mixed = ["Größe für Köln\n".into(), encode("latin1", &GERMAN.repeat(2))].concat();
+    for (end, is_sure) in [(&b""[..], true), (b"Ende gr\xC3\n", false), (b"gr\xC3,5\r\n", false)] {
+        let refusal = in_place(&Fix::Repair(Repair::default()), &[&mixed, end].concat());
+        assert_eq!(refusal.unwrap_err().remedy.as_ref().is_some_and(|it| it.is_sure), is_sure);
+    }
+}
+
+#[test]
+fn ascii_joined_with_utf16_is_refused_at_a_line() {
+    let wide = encode("utf-16le", &"more text\r\nand more\r\n".repeat(4));
+    for narrow in [&b"line one\r\nline two\r\n"[..], b"line one\r\n"] {
+        for bytes in [[narrow, &wide].concat(), [&wide, narrow].concat()] {
+            let refusal = guessed(&bytes).unwrap_err();
+            assert!(refusal.place.is_some() && refusal.remedy.is_none(), "{refusal:?}");
+        }
+    }
+}
+
+#[test]
+fn a_guess_does_not_change_a_sign_under_a_label() {
+    for (label, is_converted) in [("shift_jis", false), ("cp932", true)] {
+        for count in [4, 5000] {
+            let text = format!("# coding: {label}\n{}九時～五時\n", JAPANESE.repeat(count));
+            let line = guessed(&encode("shift_jis", &text)).err().map(|it| it.place.unwrap().line);
+            assert_eq!(line, (!is_converted).then_some(2 * count as u64 + 2));
+        }
+    }
+}
+
+#[test]
+fn sql_with_blobs_or_character_sets_is_refused() {
+    let rows = GERMAN.repeat(8);
+    for text in [
+        format!("INSERT INTO t VALUES ('{rows}',_binary 'Gül');\n"),
+        format!("-- phpMyAdmin SQL Dump\nCREATE TABLE a (b text) DEFAULT CHARSET=latin1;\n{rows}"),
+    ] {
+        assert!(matches!(guessed(&encode("latin1", &text)).unwrap_err().reason, Reason::Parts(_)));
+    }
+}
+
+#[test]
+fn no_label_is_left_stale() {
+    let dump = |count| {
+        let rows = GERMAN.repeat(count);
+        format!("SET client_encoding = 'LATIN1';\nCOPY a FROM stdin;\n{rows}\\.\n").repeat(2)
+    };
+    for (text, utf8) in [
+        (dump(4), "UTF8"),
+        (format!("% !TeX encoding = LATIN1\n{}", GERMAN.repeat(4)), "UTF-8"),
+        (format!("=encoding LATIN1\n\n{}", GERMAN.repeat(4)), "UTF-8"),
+    ] {
+        assert_eq!(guessed(&encode("latin1", &text)).unwrap(), text.replace("LATIN1", utf8));
+    }
+    let refusal = guessed(&encode("latin1", &dump(5000))).unwrap_err();
+    assert!(matches!(refusal.reason, Reason::LateLabel(_)));
+    assert_eq!(refusal.place.unwrap().line, 5004);
+}
+
+#[test]
+fn data_is_not_called_text() {
+    let image = [&b"P5\n64 64\n255\n"[..], &[0xFF; 4096]].concat();
+    let fix = Fix::Convert(Convert { from: "latin1".parse().ok(), ..Convert::default() });
+    let error = fix.apply(Input::Bytes(&image), Mode::ReplaceFound, &mut io::sink()).unwrap_err();
+    assert!(matches!(error, Error::Refused(refusal) if matches!(refusal.reason, Reason::Unknown)));
+    assert_eq!(utf8scan_detect::detect(b"\0\x01\x02\x03").encoding(), Some(Encoding::UTF_8));
 }

@@ -54,7 +54,7 @@ fn refused(py: Python<'_>, refusal: &Refusal) -> PyResult<PyErr> {
     let error = Refused::new_err(refusal.to_string());
     let readings = refusal.readings.iter().map(|it| (it.encoding.name(), &it.text));
     let fields = error.value(py);
-    fields.setattr("cause", refusal.cause.name())?;
+    fields.setattr("cause", refusal.reason.name())?;
     fields.setattr("line", refusal.place.map(|place| place.line))?;
     fields.setattr("offset", refusal.place.map(|place| place.offset))?;
     fields.setattr("readings", Vec::from_iter(readings))?;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use utf8scan_engine::Label;
 use utf8scan_engine::Name;
-use utf8scan_engine::fix::{Cause, Fix, Refusal, Remedy};
+use utf8scan_engine::fix::{Fix, Reason, Refusal, Remedy};
 
 use crate::{escape, stdio};
 
@@ -18,23 +18,31 @@ pub enum Destination<'a> {
 /// The flags that get past a refusal of `fix`, for someone who knows better.
 pub fn hint(refusal: &Refusal, fix: &Fix) -> Option<&'static str> {
     let is_repair = matches!(fix, Fix::Repair(_));
-    Some(match &refusal.cause {
-        Cause::Unsure(_) | Cause::WellFormed(_) => "confirm with --from",
+    Some(match &refusal.reason {
+        Reason::Unsure(_) | Reason::WellFormed(_) => "confirm with --from",
         _ if refusal.remedy.is_some() => return None,
-        Cause::Unknown if is_repair => "name it with convert --from, or repair a copy with -o",
-        Cause::Unknown => "name it with --from, or use iconv",
-        Cause::Misfit(..) => "confirm with --from, or use iconv",
-        Cause::Ambiguous | Cause::Mislabelled(..) => "choose with --from",
-        Cause::Undecodable(_, Label::CP950) => {
+        Reason::Unknown if is_repair => "name it with convert --from, or repair a copy with -o",
+        Reason::Unknown => "name it with --from, or use iconv",
+        Reason::Misfit(..) => "confirm with --from, or use iconv",
+        Reason::Ambiguous | Reason::Mislabelled(..) => "choose with --from",
+        Reason::Undecodable(_, Label::CP950) => {
             "--from big5 reads HKSCS too, and --lossy gives up the rest"
         }
-        Cause::Undecodable(..) if is_repair => "--fallback can read it, and --lossy gives it up",
-        Cause::Undecodable(..) => "--lossy gives it up",
-        Cause::DamagedUtf8 => "repair can read those with --fallback, or give them up",
-        Cause::Disagrees(..) => "cut the file there, and fix each part",
-        Cause::Parts(_) if is_repair => "a copy can be made with -o",
-        Cause::Parts(_) => "a copy can be made with --from",
-        Cause::ControlBytes => "if it is text, name it on the command line, or make a copy with -o",
+        Reason::Undecodable(..) if is_repair => "--fallback can read it, and --lossy gives it up",
+        Reason::Undecodable(..) => "--lossy gives it up",
+        Reason::DamagedUtf8 => "repair can read those with --fallback, or give them up",
+        Reason::Disagrees(..) => "cut the file there, and fix each part",
+        Reason::Doubtful(..) if is_repair => "if it is not, repair a copy with -o",
+        Reason::Doubtful(..) => "cut the file there, or name it and confirm with --from",
+        Reason::DisputedSign(..) => {
+            "to take that of Windows, name the file and confirm with --from"
+        }
+        Reason::LateLabel(_) => "make a copy with -o, and correct the label there",
+        Reason::Parts(_) if is_repair => "a copy can be made with -o",
+        Reason::Parts(_) => "a copy can be made with --from",
+        Reason::ControlBytes => {
+            "if it is text, name it on the command line, or make a copy with -o"
+        }
         _ => return None,
     })
 }

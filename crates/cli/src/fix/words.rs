@@ -145,8 +145,8 @@ fn objection<'a>(name: &'a Name, refusal: &'a Refusal, advice: Option<String>) -
     });
     Objection {
         name: JsonName(name),
-        cause: refusal.cause.name(),
-        message: refusal.cause.to_string(),
+        cause: refusal.reason.name(),
+        message: refusal.reason.to_string(),
         line: refusal.place.map(|place| place.line),
         offset: refusal.place.map(|place| place.offset),
         readings: readings.collect(),

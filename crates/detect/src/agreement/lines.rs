@@ -115,7 +115,7 @@ pub(super) fn first_disagreement(
         });
         let best = claims.rev().max_by_key(|(lead, ..)| *lead);
         if let Some((_, line, better)) = best.filter(|(lead, ..)| *lead > clear) {
-            return Some(Disagreement { line, better });
+            return Some(Disagreement { line, better, is_clear: true });
         }
     }
     None

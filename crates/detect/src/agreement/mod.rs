@@ -7,6 +7,7 @@ mod lines;
 mod reader;
 mod suspects;
 mod utf8;
+mod western;
 mod wide;
 
 use std::ops::Range;
@@ -38,13 +39,15 @@ pub struct Agreement {
     surprises: OnceLock<Surprises>,
 }
 
-/// A line that reads clearly better in another encoding.
+/// A line that reads better in another encoding.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Disagreement {
     /// Where it is in its block. Of a long line, this is a part.
     pub line: Range<usize>,
     /// The encoding in which it, and the lines after it, read best.
     pub better: Encoding,
+    /// If not, it has too little beyond ASCII to tell, and only looks like a line in `better`.
+    pub is_clear: bool,
 }
 
 impl Agreement {
@@ -72,6 +75,14 @@ impl Agreement {
         if let Some(wide) = wide::wide_line(block).or_else(|| wide::shifted_line(block)) {
             return Some(wide);
         }
+        self.clear_line(block, offset).or_else(|| match self.encoding().is_single_byte() {
+            true => western::stand_in(&self.own, &self.rivals, block),
+            false => western::line_among_ideographs(&self.own, block),
+        })
+    }
+
+    /// The first line from which the model clearly prefers a rival.
+    fn clear_line(&self, block: &[u8], offset: u64) -> Option<Disagreement> {
         let clear = lines::clear_lead(offset + block.len() as u64);
         let judge = |part: Range<usize>, seen: &mut Seen| {
             lines::first_disagreement(&self.own, &self.rivals, block, part, clear, seen)

@@ -36,7 +36,7 @@ impl Agreement {
             let part = start..start + words.len();
             if is_worth_judging && self.utf8_lead(block, part) > self.margin(IN_LEGACY_TEXT) {
                 let line = line_around(block, start, STRETCH);
-                return Some(Disagreement { line, better: Encoding::UTF_8 });
+                return Some(Disagreement { line, better: Encoding::UTF_8, is_clear: true });
             }
             at = start + words.len().max(1);
         }

@@ -8,6 +8,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 use super::reader::Reader;
 use super::{Disagreement, line_around};
 use crate::model::BIT;
+use crate::reading::is_ascii_text;
 use crate::{Encoding, detect};
 
 const ESCAPE: u8 = 0x1B;
@@ -31,7 +32,7 @@ pub(super) fn wide_line(block: &[u8]) -> Option<Disagreement> {
         // One character and a line end are as likely a list of names that end in NUL.
         let detection = Some(&block[line.clone()]).filter(|line| line.len() > 4).map(detect)?;
         let better = detection.encoding().filter(|e| e.is_utf16() && !detection.is_ambiguous())?;
-        Some(Disagreement { line, better })
+        Some(Disagreement { line, better, is_clear: true })
     })
 }
 
@@ -39,7 +40,7 @@ pub(super) fn wide_line(block: &[u8]) -> Option<Disagreement> {
 pub(super) fn shifted_line(block: &[u8]) -> Option<Disagreement> {
     let shifts = |&at: &usize| matches!(block[at..], [ESCAPE, b'$', b'@' | b'B', b'!'..=b'~', ..]);
     let line = line_around(block, memchr_iter(ESCAPE, block).find(shifts)?, REACH);
-    Some(Disagreement { line, better: Encoding::ISO_2022_JP })
+    Some(Disagreement { line, better: Encoding::ISO_2022_JP, is_clear: true })
 }
 
 /// The first line of `block`, which is taken for UTF-16, that is not.
@@ -48,12 +49,16 @@ pub(super) fn narrow_line(own: &Reader, block: &[u8]) -> Option<Disagreement> {
     let line_end = if is_big { *b"\0\n" } else { *b"\n\0" };
     let swapped = if is_big { Encoding::UTF_16LE } else { Encoding::UTF_16BE };
     let unit = |at: usize| block.get(at & !1..).and_then(<[u8]>::first_chunk).copied();
-    // Characters such as 上 have the byte of LF in them too, but seldom with no line end after.
+    // Characters such as 上 have the byte of LF in them too, but seldom with no line end after,
+    // or with only ASCII before.
     let mut ends = memchr_iter(b'\n', block).map(|at| (at, unit(at) == Some(line_end))).peekable();
     let (mut start, mut judged) = (0, 0);
     while let Some((end, is_wide)) = ends.next() {
         let is_last = ends.peek().is_none() && end + 1 == block.len();
-        if !is_wide && (is_last || ends.peek().is_some_and(|&(_, is_wide)| !is_wide)) {
+        let is_plain =
+            || block[..end].last_chunk::<6>().is_some_and(|s| s.iter().all(is_ascii_text));
+        if !is_wide && (is_last || ends.peek().is_some_and(|&(_, is_wide)| !is_wide) || is_plain())
+        {
             let near = start.max(end.saturating_sub(REACH));
             let first = memrchr(0, &block[near..end]).map_or(near, |nul| near + nul + 1);
             let line = first.next_multiple_of(2).min(end)..end + 1;
@@ -65,14 +70,18 @@ pub(super) fn narrow_line(own: &Reader, block: &[u8]) -> Option<Disagreement> {
                 let cost = |reader: &Reader| reader.prior + reader.cost_of_bytes(bytes);
                 let best = Reader::all(&[]).into_iter().min_by_key(cost)?;
                 if cost(&best) + CLEAR < own.cost_of_bytes(bytes) {
-                    return Some(Disagreement { line, better: best.encoding });
+                    return Some(Disagreement { line, better: best.encoding, is_clear: true });
                 }
             }
         }
         // In the other byte order, LF reads as U+0A00, which is no character.
         if unit(end) == Some([line_end[1], line_end[0]]) {
             let line = start.max(end.saturating_sub(REACH)).next_multiple_of(2).min(end & !1);
-            return Some(Disagreement { line: line..(end | 1) + 1, better: swapped });
+            return Some(Disagreement {
+                line: line..(end | 1) + 1,
+                better: swapped,
+                is_clear: true,
+            });
         }
         start = end + 1;
     }

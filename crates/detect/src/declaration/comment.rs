@@ -1,4 +1,4 @@
-//! Comments that Python, Ruby, Emacs and Vim obey.
+//! Comments that Python, Ruby, Perl and editors obey.
 
 use std::ops::Range;
 
@@ -9,6 +9,8 @@ use super::form::{Form, Found};
 
 /// How many lines Vim looks at, at each end of a file.
 const MODELINES: usize = 5;
+/// How many lines TeX's editors look at.
+const TEX_LINES: usize = 20;
 /// How far from the end Emacs looks for local variables.
 const LOCAL_VARIABLES_SPAN: usize = 3000;
 
@@ -27,6 +29,28 @@ pub(super) fn find_opening(text: Cursor<'_>, found: &mut Found) {
         find_modeline(line, found);
     }
     found.extend(Form::Vim, script_encoding(text));
+    found.extend(Form::TexEditor, text.lines().take(TEX_LINES).find_map(tex_label));
+    found.extend(Form::Pod, pod_label(text));
+}
+
+fn tex_label(mut line: Cursor<'_>) -> Option<Range<usize>> {
+    let mut words = ["%", "!", "tex", "encoding", "="].into_iter();
+    let is_label = words.all(|word| {
+        line.skip_space();
+        line.eat(word.as_bytes())
+    });
+    is_label.then_some(line.at..line.text.len())
+}
+
+/// The command is a paragraph of its own.
+fn pod_label(text: Cursor<'_>) -> Option<Range<usize>> {
+    const COMMAND: &[u8] = b"=encoding ";
+    let starts_paragraph = |&at: &usize| {
+        matches!(text.rest()[..at], [] | [.., b'\n', b'\n'] | [.., b'\n', b'\r', b'\n'])
+    };
+    let at = text.at + memmem::find_iter(text.rest(), COMMAND).find(starts_paragraph)?;
+    let line = Cursor { at: at + COMMAND.len(), ..text }.lines().next()?;
+    Some(line.at..line.text.len())
 }
 
 pub(super) fn find_closing(text: Cursor<'_>, found: &mut Found) {

@@ -27,13 +27,17 @@ pub enum Form {
     Gettext,
     /// `\usepackage[…]{inputenc}`
     Latex,
+    /// `% !TeX encoding = …`, which TeX's editors obey.
+    TexEditor,
+    /// `=encoding …` in Perl's documentation.
+    Pod,
     /// `SET client_encoding = '…';`
     Postgres,
     /// A LaTeX document that switches between input encodings.
     MixedLatex,
     /// The output of `pg_dumpall`, with an encoding for each database.
     PostgresCluster,
-    /// `SET NAMES …` in a MySQL dump, whose tables have character sets and whose blobs are raw.
+    /// `SET NAMES …`, `CHARSET=…` or `_binary` in a MySQL dump, whose tables have character sets and whose blobs are raw.
     Mysql,
     /// The first `Content-Type` with a charset in mail, a mailbox or another MIME message.
     Mail,
@@ -70,6 +74,12 @@ impl Form {
             Self::Css => ("CSS @charset rule", Some("UTF-8"), ""),
             Self::Gettext => ("gettext header", Some("UTF-8"), ""),
             Self::Latex => ("LaTeX inputenc option", Some("utf8"), LATEX),
+            Self::TexEditor => (
+                "TeX editor comment",
+                Some("UTF-8"),
+                "isolatin=latin1 isolatin2=latin2 isolatin9=latin9",
+            ),
+            Self::Pod => ("POD encoding", Some("UTF-8"), ""),
             Self::Postgres => ("PostgreSQL client_encoding", Some("UTF8"), POSTGRES),
             Self::MixedLatex => ("LaTeX document with several input encodings", None, LATEX),
             Self::PostgresCluster => ("PostgreSQL dump of several databases", None, POSTGRES),

@@ -63,6 +63,22 @@ impl Declaration {
         self.form.traits().utf8.is_some()
     }
 
+    /// The characters, as they are decoded here, for which a program that obeys the label may have
+    /// others. The tables here are those of browsers and Windows, and not the national standards.
+    pub fn disputed_signs(&self) -> &'static str {
+        let label = self.label.to_ascii_lowercase();
+        let marks = ["cp", "ms", "win", "932", "936", "950", "gbk"];
+        match self.encoding() {
+            _ if matches!(self.form, Form::Xml | Form::Html | Form::Css) => "",
+            // Python takes `ms_kanji` for code page 932, too.
+            _ if marks.iter().any(|mark| label.contains(mark)) => "",
+            Some(Encoding::SHIFT_JIS | Encoding::EUC_JP | Encoding::ISO_2022_JP) => "～∥－￠￡￢",
+            Some(Encoding::GBK) => "·—",
+            Some(Encoding::BIG5) => "‧﹑¯～⊕⊙∕﹨￥￠￡",
+            _ => "",
+        }
+    }
+
     /// What to write in place of the label, to declare UTF-8.
     pub fn utf8_label(&self) -> &'static str {
         self.form.traits().utf8.unwrap_or("UTF-8")

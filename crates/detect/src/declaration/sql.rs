@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
+
 use super::cursor::Cursor;
 use super::form::{Form, Found};
 
@@ -10,27 +12,53 @@ const STATEMENTS: [&str; 9] =
     ["set ", "create ", "drop ", "begin", "start ", "select ", "alter ", "use ", "/*!"];
 
 pub(super) fn find(text: Cursor<'_>, found: &mut Found) {
-    let Some(script) = first_statement(text) else { return };
-    let comments = text.within(text.at..script.at);
-    let is_by = |tools: &[&str]| comments.lines().any(|line| line.sees(tools));
-    let is_cluster = is_by(&["-- PostgreSQL database cluster dump"]);
-    let is_mysql = is_by(&["-- MySQL dump", "-- MariaDB dump"]);
-
-    let mut labels = Vec::new();
-    // Rows and the bodies of functions can hold anything.
-    let is_data =
-        |line: &Cursor<'_>| line.sees(&["copy ", "insert "]) || line.rest().ends_with(b"$$");
-    for line in script.lines().take_while(|line| !is_data(line)) {
-        if let Some(label) = mysql_label(line, is_mysql) {
-            return found.extend(Form::Mysql, Some(label));
-        }
-        labels.extend(postgres_label(line));
+    let script = first_statement(text);
+    let lines = || script.into_iter().flat_map(statement_lines);
+    if let Some(label) = lines().find_map(mysql_label).or_else(|| blob_label(text)) {
+        return found.extend(Form::Mysql, Some(label));
     }
+    let Some(script) = script else { return };
+    let mut comments = text.within(text.at..script.at).lines();
+    let is_cluster = comments.any(|line| line.sees(&["-- PostgreSQL database cluster dump"]));
+    let labels: Vec<_> = lines().filter_map(postgres_label).collect();
     let is_mixed = !text.are_alike(&labels);
     found.extend(
         if is_cluster || is_mixed { Form::PostgresCluster } else { Form::Postgres },
         labels,
     );
+}
+
+/// The lines of `script` but for rows and the bodies of functions, which can hold anything.
+fn statement_lines(script: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
+    let (mut is_copy, mut is_insert, mut is_body) = (false, false, false);
+    script.lines().filter(move |line| {
+        let bytes = line.rest().trim_ascii_end();
+        if is_copy {
+            is_copy = bytes != b"\\.";
+        } else if is_insert || !is_body && line.sees(&["insert "]) {
+            is_insert = !bytes.ends_with(b");");
+        } else if memmem::find_iter(bytes, b"$$").count() % 2 == 1 {
+            is_body = !is_body;
+        } else if !is_body {
+            is_copy = line.sees(&["copy "]);
+            return true;
+        }
+        false
+    })
+}
+
+/// The word by which MySQL marks raw bytes in a row, whatever the script starts with.
+fn blob_label(text: Cursor<'_>) -> Option<Range<usize>> {
+    const MARK: &[u8] = b"_binary";
+    let is_value = |&at: &usize| {
+        matches!(text.text[..at].trim_ascii_end(), [.., b'(' | b','])
+            && Cursor { at: at + MARK.len(), ..text }.trimmed().sees(&["'", "\""])
+    };
+    let at = memmem::find_iter(text.text, MARK).find(is_value)?;
+    let mut before = text.within(text.at..at).lines();
+    before
+        .any(|line| line.trimmed().sees(&["insert ", "replace "]))
+        .then(|| at + 1..at + MARK.len())
 }
 
 /// The text from its first statement on, if it starts as an SQL script does.
@@ -63,11 +91,11 @@ fn postgres_label(mut line: Cursor<'_>) -> Option<Range<usize>> {
 
 /// `SET NAMES x`, which may be in a comment that MySQL obeys. A dump that lacks it still gives the
 /// character set of each table.
-fn mysql_label(mut line: Cursor<'_>, is_dump: bool) -> Option<Range<usize>> {
+fn mysql_label(mut line: Cursor<'_>) -> Option<Range<usize>> {
     if line.eat(b"/*!") {
         line.take_while(|byte| byte.is_ascii_digit() || byte == b' ');
     }
-    if is_dump && line.sees(&[") "]) {
+    if line.sees(&[")", "create table "]) {
         line.skip_past(b"CHARSET=")?;
         return Some(line.label());
     }

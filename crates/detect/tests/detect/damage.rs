@@ -143,3 +143,8 @@ fn legacy_text_beside_nuls_is_not_safe_to_rewrite() {
     assert!(detect(&text).is_safe_to_rewrite());
     assert!(!detect(&[b"\x01\0\0\x40", &text[..]].concat()).is_safe_to_rewrite());
 }
+
+#[test]
+fn a_field_that_is_one_cut_character_is_damaged_utf8() {
+    assert_eq!(detect(b"id,name\n2,Tokyo \xE6\x9D\n3,x\n").damaged(), Some(Encoding::UTF_8));
+}

@@ -10,7 +10,7 @@ use utf8scan_detect::{Decoder, Disagreement, Encoding, TAIL_LEN, whole_character
 use utf8scan_scalar::is_continuation;
 
 use super::outcome::Error;
-use super::refusal::{Cause, Place, Refusal};
+use super::refusal::{Place, Reason, Refusal};
 
 /// The most that a block holds before the last. Except in a stream, it holds at least half of this
 /// and the last at least [`TAIL_LEN`], so that the labels at either end are in one piece.
@@ -32,10 +32,18 @@ impl Block<'_> {
         Place { line, offset: self.offset + at as u64 }
     }
 
+    /// Where the line starts that `at` is in, in the `text` that the block has become.
+    pub(super) fn line_of(&self, text: &[u8], at: usize) -> Place {
+        let lines = count_lines(&text[..at]);
+        let end = memchr_iter(b'\n', self.bytes).take(lines as usize).last();
+        Place { line: 1 + lines, offset: self.offset + end.map_or(0, |end| end as u64 + 1) }
+    }
+
     /// The refusal for a line of it that does not agree with `assumed`.
     pub(super) fn disagreement(&self, found: &Disagreement, assumed: Encoding) -> Refusal {
         let line = &self.bytes[found.line.clone()];
-        Refusal::new(Cause::Disagrees(found.better, assumed))
+        let reason = if found.is_clear { Reason::Disagrees } else { Reason::Doubtful };
+        Refusal::new(reason(found.better, assumed))
             .at(self.place(found.line.start, assumed))
             .with_reading(assumed, line)
             .with_reading(found.better, line)

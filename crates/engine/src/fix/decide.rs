@@ -5,7 +5,8 @@ use utf8scan_detect::{
 };
 
 use super::options::{Convert, Mode, Repair};
-use super::refusal::{Cause, Refusal};
+use super::refusal::{Reason, Refusal};
+use super::strays::holds_without_c1;
 use super::survey::Survey;
 
 /// With less confidence than this, a text is not in the encoding that it was said to be in.
@@ -18,6 +19,8 @@ pub(super) struct Plan {
     pub(super) method: Method,
     /// Whether the text's labels are to say UTF-8.
     pub(super) relabels: bool,
+    /// A label under which the text must not have a [disputed sign](Declaration::disputed_signs).
+    pub(super) disputed: Option<Declaration>,
     /// What would have been a refusal, if this were not a copy.
     pub(super) warning: Option<Refusal>,
 }
@@ -36,13 +39,13 @@ pub(super) enum Method {
 
 impl Plan {
     pub(super) fn plain(method: Method) -> Self {
-        Self { method, relabels: false, warning: None }
+        Self { method, relabels: false, disputed: None, warning: None }
     }
 
     /// Rule 4, for a text that is about to stop being in `encoding`.
     fn relabelling(method: Method, survey: &Survey, encoding: Encoding) -> Self {
         let warning = survey.refuse_parts(encoding).err();
-        Self { method, relabels: warning.is_none(), warning }
+        Self { method, relabels: warning.is_none(), disputed: None, warning }
     }
 
     fn without_doubt(self) -> Result<Self, Refusal> {
@@ -60,7 +63,7 @@ pub(super) fn convert(
     let marked = Encoding::for_bom(&survey.head).map(|(marked, _)| marked);
     let label = match (marked.filter(|&marked| marked != Encoding::UTF_8), options.from) {
         (Some(marked), Some(from)) if !byte_orders(from.encoding()).contains(&marked) => {
-            return Err(Refusal::new(Cause::OtherEncoding(marked, from.encoding())));
+            return Err(Refusal::new(Reason::OtherEncoding(marked, from.encoding())));
         }
         (Some(marked), _) => marked.into(),
         _ if survey.is_well_formed() => match overrule_utf8(options, mode, survey, detection)? {
@@ -73,7 +76,11 @@ pub(super) fn convert(
     let is_vouched_for = options.from.is_some() && mode != Mode::ReplaceFound;
     let lossy = options.lossy && mode != Mode::ReplaceFound;
     let method = Method::Decode { label, is_vouched_for, lossy };
-    let plan = Plan::relabelling(method, survey, label.encoding());
+    let mut plan = Plan::relabelling(method, survey, label.encoding());
+    if !is_vouched_for && label.encoding().is_ascii_compatible() {
+        let mut declared = survey.declarations(label.encoding()).into_iter();
+        plan.disputed = declared.find(|found| !found.disputed_signs().is_empty());
+    }
     if is_vouched_for && mode == Mode::Copy { Ok(plan) } else { plan.without_doubt() }
 }
 
@@ -115,15 +122,15 @@ fn overrule_utf8(
     let Some(best) = best.filter(|&best| best != Encoding::UTF_8) else {
         return survey.wide_line.clone().map_or(Ok(None), Err);
     };
-    let cause = match from {
-        _ if !is_asked => Cause::WellFormed(best),
+    let reason = match from {
+        _ if !is_asked => Reason::WellFormed(best),
         Some(from) if mode == Mode::Copy || !detection.is_ambiguous() => {
             return given(from, mode, options.lossy, survey, detection).map(Some);
         }
         None if !detection.is_ambiguous() => return Ok(Some(best.into())),
-        _ => Cause::WellFormed(best),
+        _ => Reason::WellFormed(best),
     };
-    Err(Refusal::new(cause).with_candidates(detection))
+    Err(Refusal::new(reason).with_candidates(detection))
 }
 
 /// A label that belies well-formed UTF-8 is corrected on request, and in a copy of markup. Programs
@@ -137,7 +144,7 @@ fn keep(options: &Convert, mode: Mode, survey: &Survey) -> Result<Plan, Refusal>
     };
     match survey.declarations(Encoding::UTF_8).into_iter().find(misleads) {
         Some(stale) if !is_asked && mode != Mode::Copy => {
-            Err(Refusal::new(Cause::Mislabelled(Encoding::UTF_8, stale)))
+            Err(Refusal::new(Reason::Mislabelled(Encoding::UTF_8, stale)))
         }
         stale => Ok(Plan { relabels: stale.is_some(), ..Plan::plain(Method::Keep) }),
     }
@@ -159,13 +166,13 @@ fn given(
     // UTF-32 decodes as UTF-16 too, into text that is half NULs.
     let wide = ascii_utf16(&survey.head, survey.head.len() as u64);
     if let Some(wide) = wide.filter(|wide| wide.is_utf32() && encoding.is_utf16()) {
-        return Err(Refusal::new(Cause::OtherEncoding(wide, encoding)));
+        return Err(Refusal::new(Reason::OtherEncoding(wide, encoding)));
     }
     if from.lacks_byte_order() {
         let order = survey.detect_head(&byte_orders(encoding));
         let clear = order.encoding().filter(|_| !order.is_ambiguous()).or(order.damaged());
         let clear = clear.filter(|&clear| clear != Encoding::UTF_8);
-        let clear = clear.ok_or_else(|| Refusal::new(Cause::Ambiguous).with_candidates(&order))?;
+        let clear = clear.ok_or_else(|| Refusal::new(Reason::Ambiguous).with_candidates(&order))?;
         return given(clear.into(), mode, lossy, survey, detection);
     }
     let is_damaged_utf8 = |detection: &Detection| detection.damaged() == Some(Encoding::UTF_8);
@@ -176,9 +183,15 @@ fn given(
         chunks.map(|c| characters(c.valid()) - i64::from(!c.invalid().is_empty())).sum::<i64>() > 0
     };
     if encoding == Encoding::UTF_8 || is_damaged_utf8(detection) && outnumbers_errors() {
-        return Err(Refusal::new(Cause::DamagedUtf8));
+        return Err(Refusal::new(Reason::DamagedUtf8));
     }
     match mode {
+        // It has too few characters of UTF-8 to be called that.
+        Mode::ReplaceFound
+            if is_damaged_utf8(detection) && detection.confidence_in(encoding) < FAIR_CHANCE =>
+        {
+            return Err(Refusal::new(Reason::Unknown));
+        }
         Mode::ReplaceFound => bears_out(detection, encoding, mode)?,
         Mode::ReplaceNamed if lossy => bears_out(&survey.detect_text(), encoding, mode)?,
         _ => {}
@@ -188,14 +201,14 @@ fn given(
 
 /// Refuses a text that is clearly not in `assumed` or, if it was only found, in no encoding at all.
 fn bears_out(detection: &Detection, assumed: Encoding, mode: Mode) -> Result<(), Refusal> {
-    let cause = match detection.encoding().or(detection.damaged()) {
+    let reason = match detection.encoding().or(detection.damaged()) {
         best if best == Some(assumed) || detection.confidence_in(assumed) >= FAIR_CHANCE => None,
-        Some(best) if !detection.is_ambiguous() => Some(Cause::OtherEncoding(best, assumed)),
+        Some(best) if !detection.is_ambiguous() => Some(Reason::OtherEncoding(best, assumed)),
         _ if mode != Mode::ReplaceFound || detection.encoding().is_some() => None,
-        Some(best) => Some(Cause::OtherEncoding(best, assumed)),
-        None => Some(Cause::Unknown),
+        Some(best) => Some(Reason::OtherEncoding(best, assumed)),
+        None => Some(Reason::Unknown),
     };
-    cause.map_or(Ok(()), |cause| Err(Refusal::new(cause).with_candidates(detection)))
+    reason.map_or(Ok(()), |reason| Err(Refusal::new(reason).with_candidates(detection)))
 }
 
 /// The encoding of an ill-formed text, if detection is as sure of it as `mode` needs.
@@ -207,7 +220,7 @@ fn guess(
 ) -> Result<Label, Refusal> {
     let sound_part;
     let detection = match whole.damaged() {
-        Some(Encoding::UTF_8) => return Err(Refusal::new(Cause::DamagedUtf8)),
+        Some(Encoding::UTF_8) => return Err(Refusal::new(Reason::DamagedUtf8)),
         // The second pass finds the damage. The rest must be as clear as a sound text.
         Some(damaged) => {
             sound_part = detect_among(&survey.decodable_sample(damaged), &options.among);
@@ -215,20 +228,21 @@ fn guess(
         }
         None => whole,
     };
-    let refuse = |cause| Err(Refusal::new(cause).with_candidates(detection));
-    let Some(best) = detection.encoding() else { return refuse(Cause::Unknown) };
+    let refuse = |reason| Err(Refusal::new(reason).with_candidates(detection));
+    let Some(best) = detection.encoding() else { return refuse(Reason::Unknown) };
     if let Some(misfit) = detection.misfit() {
-        return refuse(Cause::Misfit(best, misfit));
+        return refuse(Reason::Misfit(best, misfit));
     }
     if detection.is_ambiguous() || whole.damaged().is_some_and(|damaged| damaged != best) {
-        return refuse(Cause::Ambiguous);
+        return refuse(Reason::Ambiguous);
     }
     if mode != Mode::Copy && !detection.is_safe_to_rewrite() {
-        return refuse(Cause::Unsure(best));
+        return refuse(Reason::Unsure(best));
     }
+    holds_without_c1(best, &survey.bad_lines, &options.among)?;
     let declared = survey.declarations(best);
     if let Some(other) = declared.iter().find(|found| reads_otherwise(found, best, survey)) {
-        return refuse(Cause::Mislabelled(best, other.clone()));
+        return refuse(Reason::Mislabelled(best, other.clone()));
     }
     Ok(if options.among.contains(&best) { best.into() } else { Label::guessed(best) })
 }
@@ -256,7 +270,7 @@ pub(super) fn repair(options: Repair, mode: Mode, survey: &Survey) -> Result<Pla
     let method = Method::Mend(Repair { lossy, ..options });
     let fallback = options.fallback.map(|fallback| fallback.label().encoding());
     let other =
-        |found| Refusal::new(Cause::OtherEncoding(found, fallback.unwrap_or(Encoding::UTF_8)));
+        |found| Refusal::new(Reason::OtherEncoding(found, fallback.unwrap_or(Encoding::UTF_8)));
     if survey.is_well_formed() {
         let wide = ascii_utf16(&survey.head, survey.size).filter(|_| mode != Mode::Copy);
         return wide.map_or(Ok(Plan::plain(Method::Keep)), |wide| Err(other(wide)));
@@ -284,11 +298,11 @@ pub(super) fn repair(options: Repair, mode: Mode, survey: &Survey) -> Result<Pla
 fn may_erase(lines: &[u8], survey: &Survey) -> Result<(), Refusal> {
     let detection = detect(lines);
     let lost: usize = lines.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
-    let cause = match detection.other_encoding().or(detection.damaged()) {
+    let reason = match detection.other_encoding().or(detection.damaged()) {
         _ if lost < FEW_BYTES && !detection.is_sure() => return Ok(()),
-        Some(other) if other != Encoding::UTF_8 => Cause::OtherEncoding(other, Encoding::UTF_8),
-        _ if 2 * lost > lines.len() && 2 * survey.bad_len > survey.size => Cause::Unknown,
+        Some(other) if other != Encoding::UTF_8 => Reason::OtherEncoding(other, Encoding::UTF_8),
+        _ if 2 * lost > lines.len() && 2 * survey.bad_len > survey.size => Reason::Unknown,
         _ => return Ok(()),
     };
-    Err(Refusal::new(cause).with_candidates(&detection))
+    Err(Refusal::new(reason).with_candidates(&detection))
 }

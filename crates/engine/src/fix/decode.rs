@@ -3,7 +3,7 @@
 use utf8scan_detect::{Agreement, Decoder, Label};
 
 use super::blocks::{Block, Piece, count_lines};
-use super::refusal::{Cause, Place, Refusal};
+use super::refusal::{Place, Reason, Refusal};
 
 pub(super) struct Decoding {
     pub(super) label: Label,
@@ -28,7 +28,7 @@ impl Decoding {
             let within = |offset: u64| offset.saturating_sub(block.offset) as usize;
             let bytes = block.bytes[within(error.bytes.start)..within(error.bytes.end)].to_vec();
             let place = Place { line: 1 + count_lines(&text), offset: error.bytes.start };
-            piece.objection = Some(Refusal::new(Cause::Undecodable(bytes, self.label)).at(place));
+            piece.objection = Some(Refusal::new(Reason::Undecodable(bytes, self.label)).at(place));
             // What comes before is true text only if the encoding is.
             text.truncate(if self.is_vouched_for { text.len() } else { 0 });
         }

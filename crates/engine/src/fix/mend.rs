@@ -8,7 +8,7 @@ use utf8scan_detect::{Agreement, Decoder, Encoding, Label};
 
 use super::blocks::{Block, Piece, count_lines};
 use super::options::Repair;
-use super::refusal::{Cause, Place, Refusal};
+use super::refusal::{Place, Reason, Refusal};
 use super::survey::beyond_ascii;
 use crate::cesu8;
 
@@ -110,8 +110,8 @@ impl Mending {
         if !self.options.lossy && piece.objection.is_none() {
             let line = 1 + count_lines(&block.bytes[..lost.start]);
             let place = Place { line, offset: block.offset + lost.start as u64 };
-            let cause = Cause::Undecodable(block.bytes[lost].to_vec(), label);
-            piece.objection = Some(Refusal::new(cause).at(place));
+            let reason = Reason::Undecodable(block.bytes[lost].to_vec(), label);
+            piece.objection = Some(Refusal::new(reason).at(place));
         }
     }
 }

@@ -30,6 +30,7 @@ mod refusal;
 mod remedy;
 mod rewrite;
 pub mod split;
+mod strays;
 mod strip_bom;
 mod survey;
 
@@ -39,7 +40,7 @@ use utf8scan_detect::{Encoding, Label};
 pub use files::find_boms;
 pub use options::{Convert, Fallback, Fix, Mode, Repair};
 pub use outcome::{Error, Fixed, Outcome};
-pub use refusal::{Cause, Grounds, Place, Reading, Refusal, Remedy};
+pub use refusal::{Grounds, Place, Reading, Reason, Refusal, Remedy};
 
 /// The text of `data`, with its label corrected. The arguments are the fields of [`Convert`].
 pub fn convert(

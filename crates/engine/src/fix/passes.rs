@@ -10,7 +10,7 @@ use utf8scan_detect::{
 use super::decide::{self, Method, Plan};
 use super::options::{Convert, Fix, Mode, Repair};
 use super::outcome::{Error, Fixed};
-use super::refusal::{Cause, Refusal};
+use super::refusal::{Reason, Refusal};
 use super::remedy::advise;
 use super::rewrite::rewrite;
 use super::strip_bom::strip_bom;
@@ -67,8 +67,8 @@ impl Fix {
 /// Whether the control bytes of a refused text show that it is none.
 fn is_data(survey: &Survey, refusal: &Refusal) -> bool {
     let runs = control_runs(&survey.head);
-    match refusal.cause {
-        Cause::WellFormed(_) => runs > 0 && !survey.detect_head(&[]).is_sure(),
+    match refusal.reason {
+        Reason::WellFormed(_) => runs > 0 && !survey.detect_head(&[]).is_sure(),
         _ => is_binary(runs, survey.head.len() as u64) && survey.wide_encoding().is_none(),
     }
 }
@@ -81,10 +81,11 @@ fn first_disagreement(
     among: &[Encoding],
     input: &mut Input<'_>,
 ) -> Option<Refusal> {
-    let best = match doubt.cause {
-        Cause::Unsure(best) | Cause::Misfit(best, _) => best,
-        Cause::Ambiguous => doubt.readings.first()?.encoding,
-        Cause::Unknown if doubt.readings.is_empty() => {
+    let best = match doubt.reason {
+        Reason::Unsure(best) | Reason::Misfit(best, _) => best,
+        Reason::WellFormed(best) | Reason::OtherEncoding(best, _) if best.is_utf16() => best,
+        Reason::Ambiguous => doubt.readings.first()?.encoding,
+        Reason::Unknown if doubt.readings.is_empty() => {
             let first = ill_formed_lines(&survey.bad_lines).next()?;
             Some(detect_among(&survey.bad_lines[first], among))
                 .filter(Detection::is_sure)?
@@ -94,7 +95,10 @@ fn first_disagreement(
     };
     let method = Method::Decode { label: best.into(), is_vouched_for: false, lossy: true };
     match rewrite(input, Plan::plain(method), among, Mode::Copy, &mut io::sink()) {
-        Err(Error::Refused(refusal)) => Some(refusal),
+        // Against a reading that is itself in doubt, a mere doubt says nothing new.
+        Err(Error::Refused(refusal)) if !matches!(refusal.reason, Reason::Doubtful(..)) => {
+            Some(refusal)
+        }
         _ => None,
     }
 }

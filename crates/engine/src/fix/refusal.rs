@@ -15,7 +15,7 @@ pub struct Refusal(Box<Grounds>);
 #[derive(Clone, Debug)]
 pub struct Grounds {
     /// What stands in the way.
-    pub cause: Cause,
+    pub reason: Reason,
     /// Where, unless it is the text as a whole.
     pub place: Option<Place>,
     /// The readings that are in question.
@@ -27,7 +27,7 @@ pub struct Grounds {
 /// What stands in the way of a fix.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub enum Cause {
+pub enum Reason {
     /// No encoding gives good text.
     Unknown,
     /// Several encodings do, about equally.
@@ -42,12 +42,18 @@ pub enum Cause {
     OtherEncoding(Encoding, Encoding),
     /// A line reads clearly better in the first encoding than in the second.
     Disagrees(Encoding, Encoding),
+    /// A line looks like the first encoding, but has too little beyond ASCII to rule out the second.
+    Doubtful(Encoding, Encoding),
     /// The text is UTF-8, with other bytes among it.
     DamagedUtf8,
     /// These bytes mean nothing in this encoding, and would be lost.
     Undecodable(Vec<u8>, Label),
     /// The text reads as this encoding, though it declares another.
     Mislabelled(Encoding, Declaration),
+    /// A program that obeys the label may read another character than this one.
+    DisputedSign(char, Declaration),
+    /// This label lies too far into the text to be rewritten.
+    LateLabel(Declaration),
     /// Parts of such a text have encodings of their own, so no one label can make it true.
     Parts(Declaration),
     /// The text has control bytes, as binary data does.
@@ -84,8 +90,8 @@ pub struct Remedy {
 }
 
 impl Refusal {
-    pub(super) fn new(cause: Cause) -> Self {
-        Self(Box::new(Grounds { cause, place: None, readings: Vec::new(), remedy: None }))
+    pub(super) fn new(reason: Reason) -> Self {
+        Self(Box::new(Grounds { reason, place: None, readings: Vec::new(), remedy: None }))
     }
 
     pub(super) fn at(mut self, place: Place) -> Self {
@@ -137,13 +143,13 @@ impl fmt::Display for Refusal {
         if let Some(Place { line, offset }) = self.place {
             write!(f, "line {line}, byte {offset}: ")?;
         }
-        self.cause.fmt(f)
+        self.reason.fmt(f)
     }
 }
 
 impl std::error::Error for Refusal {}
 
-impl Cause {
+impl Reason {
     /// A name for programs, such as `other-encoding`.
     pub fn name(&self) -> &'static str {
         match self {
@@ -154,16 +160,19 @@ impl Cause {
             Self::WellFormed(_) => "well-formed",
             Self::OtherEncoding(..) => "other-encoding",
             Self::Disagrees(..) => "disagrees",
+            Self::Doubtful(..) => "doubtful",
             Self::DamagedUtf8 => "damaged-utf-8",
             Self::Undecodable(..) => "undecodable",
             Self::Mislabelled(..) => "mislabelled",
+            Self::DisputedSign(..) => "disputed-sign",
+            Self::LateLabel(_) => "late-label",
             Self::Parts(_) => "parts",
             Self::ControlBytes => "control-bytes",
         }
     }
 }
 
-impl fmt::Display for Cause {
+impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unknown => f.write_str("unknown encoding: no reading is good text"),
@@ -179,6 +188,7 @@ impl fmt::Display for Cause {
             Self::Disagrees(better, assumed) => {
                 write!(f, "this line reads better as {better} than as {assumed}")
             }
+            Self::Doubtful(other, assumed) => write!(f, "this line may be {other}, not {assumed}"),
             Self::DamagedUtf8 => f.write_str("this is UTF-8 with other bytes among it"),
             Self::Undecodable(bytes, label) => {
                 bytes.iter().try_for_each(|byte| write!(f, "{byte:02X} "))?;
@@ -187,6 +197,14 @@ impl fmt::Display for Cause {
             Self::Mislabelled(found, declared) => {
                 let (form, label) = (declared.form(), declared.label());
                 write!(f, "this reads as {found}, but its {form} declares {label}")
+            }
+            Self::DisputedSign(sign, declared) => {
+                let (form, label) = (declared.form(), declared.label());
+                write!(f, "its {form} declares {label}, whose tables differ on {sign}")
+            }
+            Self::LateLabel(declared) => {
+                let (form, label) = (declared.form(), declared.label());
+                write!(f, "this {form} would still declare {label}")
             }
             Self::Parts(declared) => {
                 let (form, label) = (declared.form(), declared.label());

@@ -3,7 +3,8 @@
 use utf8scan_detect::{Agreement, Decoder, Encoding, Label, detect};
 
 use super::options::{Convert, Fallback, Fix, Repair};
-use super::refusal::{Cause, Refusal, Remedy};
+use super::refusal::{Reason, Refusal, Remedy};
+use super::strays::{has_cut_character, holds_without_c1};
 use super::survey::Survey;
 
 /// Adds a remedy to the `refusal` of `fix` or, failing that, the readings to choose from.
@@ -12,16 +13,16 @@ pub(super) fn advise(mut refusal: Refusal, fix: &Fix, survey: &Survey) -> Refusa
         fix: Fix::Convert(Convert { from: Some(from.into()), ..Convert::default() }),
         is_sure,
     };
-    let remedy = match refusal.cause {
-        Cause::Unsure(best) | Cause::WellFormed(best) => Some(convert(best, false)),
-        Cause::Mislabelled(Encoding::UTF_8, _) => Some(convert(Encoding::UTF_8, true)),
-        Cause::OtherEncoding(wide, _) if survey.wide_encoding() == Some(wide) => {
+    let remedy = match refusal.reason {
+        Reason::Unsure(best) | Reason::WellFormed(best) => Some(convert(best, false)),
+        Reason::Mislabelled(Encoding::UTF_8, _) => Some(convert(Encoding::UTF_8, true)),
+        Reason::OtherEncoding(wide, _) if survey.wide_encoding() == Some(wide) => {
             Some(guarded_conversion(survey).unwrap_or(convert(wide, false)))
         }
-        Cause::OtherEncoding(..) | Cause::DamagedUtf8 | Cause::Disagrees(..) => {
+        Reason::OtherEncoding(..) | Reason::DamagedUtf8 | Reason::Disagrees(..) => {
             by_bad_lines(&mut refusal, survey)
         }
-        Cause::Undecodable(..) if matches!(fix, Fix::Repair(_)) => {
+        Reason::Undecodable(..) if matches!(fix, Fix::Repair(_)) => {
             by_bad_lines(&mut refusal, survey)
         }
         _ => None,
@@ -41,9 +42,9 @@ fn guarded_conversion(survey: &Survey) -> Option<Remedy> {
 /// The fix for the bad lines, if they are all CESU-8 or clearly in one encoding.
 fn by_bad_lines(refusal: &mut Refusal, survey: &Survey) -> Option<Remedy> {
     let is_mixed =
-        matches!(refusal.cause, Cause::DamagedUtf8 | Cause::Disagrees(Encoding::UTF_8, _));
+        matches!(refusal.reason, Reason::DamagedUtf8 | Reason::Disagrees(Encoding::UTF_8, _));
     // The line may lie past what was surveyed.
-    if matches!(refusal.cause, Cause::Disagrees(..)) && !is_mixed && survey.is_full()
+    if matches!(refusal.reason, Reason::Disagrees(..)) && !is_mixed && survey.is_full()
         || survey.is_well_formed()
         || survey.refuse_parts(Encoding::UTF_8).is_err()
     {
@@ -71,7 +72,10 @@ fn by_bad_lines(refusal: &mut Refusal, survey: &Survey) -> Option<Remedy> {
     }
     let is_wholly_legacy =
         !is_mixed && (survey.utf8_len == 0 || survey.size == survey.head.len() as u64);
-    let is_sure = !has_utf8 && detection.is_safe_to_rewrite();
+    let is_sure = !has_utf8
+        && detection.is_safe_to_rewrite()
+        && !has_cut_character(&legacy)
+        && holds_without_c1(encoding, &legacy, &[]).is_ok();
     let repair = Fix::Repair(Repair { fallback: Some(fallback), ..Repair::default() });
     let conversion = is_wholly_legacy.then(|| guarded_conversion(survey)).flatten();
     Some(conversion.unwrap_or(Remedy { fix: repair, is_sure }))

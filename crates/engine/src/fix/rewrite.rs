@@ -4,16 +4,16 @@ use std::io::Write;
 use std::ops::ControlFlow::Continue;
 
 use utf8scan_archive::Input;
-use utf8scan_detect::{Agreement, Decoder, Encoding};
+use utf8scan_detect::{Agreement, Declaration, Decoder, Encoding};
 
 use super::blocks::{Block, Piece, count_lines, for_each_block};
 use super::decide::{Method, Plan};
 use super::decode::Decoding;
-use super::labels::relabel;
+use super::labels::{disputed_sign, late_label, relabel};
 use super::mend::Mending;
 use super::options::Mode;
 use super::outcome::{Error, Fixed};
-use super::refusal::{Cause, Refusal};
+use super::refusal::{Reason, Refusal};
 use crate::BOM;
 use crate::binary::{control_runs, is_binary};
 
@@ -35,6 +35,7 @@ pub(super) fn rewrite(
         mode,
         keeps_bom,
         relabels: plan.relabels,
+        disputed: plan.disputed,
         only_warns: mode == Mode::Copy && !is_decoded,
         lines: 0,
         control_runs: 0,
@@ -95,6 +96,7 @@ struct Writer<'a> {
     mode: Mode,
     keeps_bom: bool,
     relabels: bool,
+    disputed: Option<Declaration>,
     only_warns: bool,
     lines: u64,
     control_runs: u64,
@@ -107,8 +109,6 @@ impl Writer<'_> {
         block: &Block<'_>,
         (mut piece, lines, runs): (Piece, u64, u64),
     ) -> Result<(), Error> {
-        piece.objection = piece.objection.map(|refusal| refusal.below(self.lines));
-        self.lines += lines;
         self.control_runs += runs;
         self.fixed.size += block.bytes.len() as u64;
         self.fixed.cesu8 += piece.cesu8;
@@ -119,6 +119,16 @@ impl Writer<'_> {
             self.fixed.relabelled = self.fixed.relabelled.take().or(stale);
         }
         let text = piece.text.as_deref().unwrap_or(block.bytes);
+        let disputed = || disputed_sign(block, text, self.disputed.as_ref()?);
+        piece.objection = piece.objection.or_else(disputed);
+        match self.fixed.relabelled.as_ref().and_then(|_| late_label(block, text)) {
+            Some(late) if self.mode == Mode::Copy => {
+                self.fixed.warning.get_or_insert(late.below(self.lines));
+            }
+            late => piece.objection = piece.objection.or(late),
+        }
+        piece.objection = piece.objection.map(|refusal| refusal.below(self.lines));
+        self.lines += lines;
         if piece.objection.is_none() || self.mode == Mode::Copy && !text.is_empty() {
             let bom = if block.is_first && self.keeps_bom { BOM } else { &[] };
             [bom, text]
@@ -136,7 +146,7 @@ impl Writer<'_> {
     fn finish(self) -> Result<Fixed, Error> {
         let is_binary = is_binary(self.control_runs, self.fixed.size);
         if is_binary || self.mode == Mode::ReplaceFound && self.control_runs > 0 {
-            return Err(Refusal::new(Cause::ControlBytes).into());
+            return Err(Refusal::new(Reason::ControlBytes).into());
         }
         Ok(self.fixed)
     }

@@ -10,7 +10,7 @@ use utf8scan_detect::{
 
 use super::blocks::{Block, count_lines, for_each_block};
 use super::outcome::Error;
-use super::refusal::{Cause, Place, Refusal};
+use super::refusal::{Place, Reason, Refusal};
 use crate::{BOM, cesu8};
 
 const ESCAPE: u8 = 0x1B;
@@ -157,7 +157,7 @@ impl Survey {
     /// Refuses a text whose parts have encodings of their own.
     pub(super) fn refuse_parts(&self, encoding: Encoding) -> Result<(), Refusal> {
         let found = self.declarations(encoding).into_iter().find(|found| !found.governs_file());
-        found.map_or(Ok(()), |found| Err(Refusal::new(Cause::Parts(found))))
+        found.map_or(Ok(()), |found| Err(Refusal::new(Reason::Parts(found))))
     }
 }
 
