@@ -16,4 +16,4 @@ export PGHOST=127.0.0.1 PGPORT=$((20000 + RANDOM % 10000)) PGUSER=postgres PGDAT
 "${as_owner[@]}" "$server/initdb" -D "$data" -U postgres -A trust -E UTF8 --no-locale --no-sync >/dev/null
 "${as_owner[@]}" "$server/pg_ctl" -D "$data" -s -l "$data/log" -w start \
   -o "-h $PGHOST -p $PGPORT -k $data"
-cargo test --workspace --test cli -- --ignored
+cargo test --workspace --test cli -- --ignored postgres:: jobs::

@@ -64,7 +64,7 @@ impl Report {
     pub fn sink<T>(
         &mut self,
         word: impl FnMut(&mut Self, &Event<T>) + Send,
-    ) -> impl Sink<Event<T>> + Send {
+    ) -> impl Sink<Event<T>> {
         EventSink(self, word)
     }
 

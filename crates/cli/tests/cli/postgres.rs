@@ -33,10 +33,12 @@ fn verify(rows: &[Row], name: &str, profile: &str, [table, options, note]: [&str
     folder.run(&format!("split {name} --profile {profile} --good good --bad bad")).exits(1);
     assert!(folder.read("bad") == joined(&bad));
 
-    let mut script = format!("CREATE TEMP TABLE t ({table});\n\\copy t FROM 'good' ({options})\n");
+    // The server reads the files itself, since psql's `\copy` drops what follows a NUL on its line.
+    let copy = |name: &str| format!("COPY t FROM '{}' ({options});\n", folder.path(name).display());
+    let mut script = format!("CREATE TEMP TABLE t ({table});\n") + &copy("good");
     for (index, (record, _)) in bad.iter().enumerate() {
-        folder.write(format!("bad{index}"), record);
-        writeln!(script, "\\copy t FROM 'bad{index}' ({options})").unwrap();
+        folder.write(index.to_string(), record);
+        script += &copy(&index.to_string());
     }
     write!(script, "SELECT encode(convert_to({note}, 'UTF8'), 'hex') FROM t ORDER BY ctid;")
         .unwrap();
