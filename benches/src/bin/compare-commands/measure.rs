@@ -40,6 +40,9 @@ pub fn row(row: Row, places: &Places, budget: Duration) -> Vec<(Contender, Outco
     };
     let checked: Vec<_> = row.contenders.iter().map(check).collect();
 
+    // Checking read whole inputs, and a process starts with its parent's peak memory as its own.
+    let _ = std::fs::write("/proc/self/clear_refs", "5");
+
     let passed: Vec<_> = checked.iter().flatten().collect();
     let mut peaks = vec![0; passed.len()];
     let times = timing::best_times(Work::Fresh, passed.len(), budget, |index, repeats| {
