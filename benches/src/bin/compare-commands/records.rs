@@ -27,5 +27,7 @@ pub fn json_lines(text: &str) -> String {
 
 /// The lines that no profile refuses for a single character.
 fn sound_lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().filter(|line| !line.contains(|c: char| c.is_control() || c == '\u{FFFD}'))
+    text.lines().filter(|line| {
+        !line.contains(|c: char| c.is_control() || matches!(c, '\u{FEFF}' | '\u{FFFD}'))
+    })
 }

@@ -68,7 +68,7 @@ pub enum RowName {
     Repair,
     /// Split the bad lines off 500 MB of mostly valid text
     Split,
-    /// Check 1 GB of CSV as lines, as records, and for earlier damage
+    /// Check 1 GB of CSV as lines, as records, and under `jsonb` and `intact`
     Csv,
     /// Check 1 GB of JSON lines for PostgreSQL's jsonb
     Jsonb,
@@ -164,9 +164,10 @@ impl RowName {
             Self::Split => {
                 Row::new(damaged, Verdict::Gives(Expected::GoodLines), &[SPLIT, GOOD_LINES])
             }
-            Self::Csv => {
-                check(Kind::Csv.of_len(1000 * MB), &["utf8scan check --records lines IN", INTACT])
-            }
+            Self::Csv => check(
+                Kind::Csv.of_len(1000 * MB),
+                &["utf8scan check --records lines IN", JSONB, INTACT],
+            ),
             Self::Jsonb => check(Kind::JsonLines.of_len(1000 * MB), &[JSONB]),
             Self::SplitCsv => Row::new(
                 Kind::Csv.of_len(1000 * MB),
