@@ -11,6 +11,6 @@ for target in fuzz/fuzz_targets/*; do
   # A folder without a main.rs holds what targets share.
   [ -f "$target" ] || [ -f "$target/main.rs" ] || continue
   step "Fuzzing $name"
-  "fuzz/target/$HOST/debug/$name" -seed=1 -max_total_time=5 -max_len=1024 -verbosity=0 \
+  "fuzz/target/$HOST/debug/$name" -seed=1 -runs=500 -len_control=0 -max_len=1024 -verbosity=0 \
     -print_funcs=0 -artifact_prefix=fuzz/target/
 done
