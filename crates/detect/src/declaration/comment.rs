@@ -42,14 +42,18 @@ fn tex_label(mut line: Cursor<'_>) -> Option<Range<usize>> {
     is_label.then_some(line.at..line.text.len())
 }
 
-/// The command is a paragraph of its own.
 fn pod_label(text: Cursor<'_>) -> Option<Range<usize>> {
-    const COMMAND: &[u8] = b"=encoding ";
-    let starts_paragraph = |&at: &usize| {
-        matches!(text.rest()[..at], [] | [.., b'\n', b'\n'] | [.., b'\n', b'\r', b'\n'])
-    };
-    let at = text.at + memmem::find_iter(text.rest(), COMMAND).find(starts_paragraph)?;
-    let line = Cursor { at: at + COMMAND.len(), ..text }.lines().next()?;
+    memmem::find_iter(text.rest(), "=encoding ")
+        .find_map(|at| pod_command(Cursor { at: text.at + at, ..text }))
+}
+
+/// The command is a paragraph of its own.
+pub(super) fn pod_command(mut text: Cursor<'_>) -> Option<Range<usize>> {
+    let starts_paragraph = matches!(
+        text.text[..text.at],
+        [] | [0xEF, 0xBB, 0xBF] | [.., b'\n', b'\n'] | [.., b'\n', b'\r', b'\n']
+    );
+    let line = (starts_paragraph && text.eat(b"=encoding ")).then(|| text.lines().next())??;
     Some(line.at..line.text.len())
 }
 

@@ -7,6 +7,7 @@ mod comment;
 mod cursor;
 mod form;
 mod header;
+mod late;
 mod latex;
 mod markup;
 mod sql;
@@ -31,6 +32,19 @@ pub struct Declaration {
 }
 
 impl Declaration {
+    /// Anything but a name at `place` is a template's placeholder, and not ours to report or rewrite.
+    fn at(text: Cursor<'_>, form: Form, place: Range<usize>) -> Option<Self> {
+        let mut place = text.within(place).trimmed();
+        let range =
+            place.take_while(|byte| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte));
+        let label = text.text[range.clone()].iter().copied().map(char::from).collect();
+        (!range.is_empty() && place.trimmed().peek().is_none()).then_some(Self {
+            form,
+            label,
+            range,
+        })
+    }
+
     /// The label as it is written.
     pub fn label(&self) -> &str {
         &self.label
@@ -61,6 +75,27 @@ impl Declaration {
     /// of their own, and no one label can make a converted file true.
     pub fn governs_file(&self) -> bool {
         self.form.traits().utf8.is_some()
+    }
+
+    /// Whether it is XML's or HTML's. Those are so often wrong that their readers put up with it.
+    pub fn is_markup(&self) -> bool {
+        matches!(self.form, Form::Xml | Form::Html)
+    }
+
+    /// Whether a program that obeys the label has been reading `sample` as other text than `guess`
+    /// gives. That is not said of markup, whose label detection weighs and may overrule.
+    pub fn reads_otherwise(&self, guess: Encoding, sample: &[u8]) -> bool {
+        // To all but browsers, these labels mean controls where Windows has punctuation.
+        let label = self.label.to_ascii_lowercase();
+        let is_iso = guess.is_single_byte() && (label.contains("8859") || label.contains("latin"));
+        match self.encoding() {
+            _ if !self.governs_file() => false,
+            None => true,
+            Some(Encoding::UTF_8) => false,
+            _ if self.is_markup() || !guess.is_ascii_compatible() => false,
+            _ if is_iso && sample.iter().any(|byte| matches!(byte, 0x80..=0x9F)) => true,
+            Some(declared) => declared.decode_lossy(sample) != guess.decode_lossy(sample),
+        }
     }
 
     /// The characters, as they are decoded here, for which a program that obeys the label may have
@@ -131,21 +166,61 @@ pub fn closing_declarations(tail: &[u8]) -> impl Iterator<Item = Declaration> {
     in_order(text, found).into_iter()
 }
 
-/// Where two forms share a label, the one that was found first keeps it.
-fn in_order(text: Cursor<'_>, mut found: Found) -> Vec<Declaration> {
-    found.0.sort_by_key(|(_, label)| label.start);
-    let mut end = 0;
-    let declaration = |(form, place)| {
-        let mut place = text.within(place).trimmed();
-        let range =
-            place.take_while(|byte| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte));
-        // Anything else is a template's placeholder, which is not ours to report or rewrite.
-        if range.is_empty() || range.start < end || place.trimmed().peek().is_some() {
-            return None;
-        }
-        end = range.end;
-        let label = text.text[range.clone()].iter().copied().map(char::from).collect();
-        Some(Declaration { form, label, range })
+/// Makes the labels of `text` say UTF-8, and returns the first as it was.
+///
+/// `text` is a block of whole lines, which may be the first or the last of its file. Labels that do
+/// not [govern the file](Declaration::governs_file) stay.
+///
+/// ```
+/// let mut text = b"# coding: latin-1\n".to_vec();
+/// assert_eq!(utf8scan_detect::relabel(&mut text, true, true).unwrap(), "latin-1");
+/// assert_eq!(text, b"# coding: utf-8\n");
+/// ```
+pub fn relabel(text: &mut Vec<u8>, is_first: bool, is_last: bool) -> Option<String> {
+    let (mut opening, mut closing) = (None, None);
+    if is_first {
+        let found = declarations(&text[..text.len().min(HEAD_LEN)]).collect();
+        opening = replace(text, 0, found);
+    }
+    if is_last {
+        let start = text.len().saturating_sub(TAIL_LEN);
+        let found = closing_declarations(&text[start..]).collect();
+        closing = replace(text, start, found);
+    }
+    opening.or(closing)
+}
+
+fn replace(text: &mut Vec<u8>, start: usize, mut found: Vec<Declaration>) -> Option<String> {
+    found.retain(|found| found.encoding() != Some(Encoding::UTF_8) && found.governs_file());
+    for stale in found.iter().rev() {
+        text.splice(start + stale.range.start..start + stale.range.end, stale.utf8_label().bytes());
+    }
+    found.into_iter().next().map(|stale| stale.label)
+}
+
+/// Finds the first label, and its offset, that would belie a block of whole lines in UTF-8: one that
+/// names another encoding, or marks parts with encodings of their own.
+///
+/// It knows the forms that are obeyed at any depth, where [`relabel`] does not look.
+///
+/// ```
+/// let block = b"COMMIT;\nSET client_encoding = 'KOI8R';\n";
+/// let (offset, declaration) = utf8scan_detect::late_declaration(block).unwrap();
+/// assert_eq!((offset, declaration.label()), (31, "KOI8R"));
+/// ```
+pub fn late_declaration(text: &[u8]) -> Option<(usize, Declaration)> {
+    let stale = |form, place| {
+        Declaration::at(Cursor { text, at: 0 }, form, place)
+            .filter(|found| !found.governs_file() || found.encoding() != Some(Encoding::UTF_8))
     };
-    found.0.into_iter().filter_map(declaration).collect()
+    late::find(text, stale).map(|found| (found.range.start, found)).min_by_key(|&(at, _)| at)
+}
+
+/// Where two forms share a label, the one that was found first keeps it.
+fn in_order(text: Cursor<'_>, found: Found) -> Vec<Declaration> {
+    let found = found.0.into_iter().filter_map(|(form, place)| Declaration::at(text, form, place));
+    let mut found = Vec::from_iter(found);
+    found.sort_by_key(|declaration| declaration.range.start);
+    found.dedup_by(|next, kept| next.range.start < kept.range.end);
+    found
 }

@@ -47,18 +47,35 @@ fn statement_lines(script: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
     })
 }
 
-/// The word by which MySQL marks raw bytes in a row, whatever the script starts with.
+/// The label of a line that is taken out of its script.
+pub(super) fn line_label(line: Cursor<'_>) -> Option<(Form, Range<usize>)> {
+    let is_statement = line.rest().trim_ascii_end().ends_with(b";") || line.sees(&["\\"]);
+    if let Some(label) = postgres_label(line).filter(|_| is_statement) {
+        return Some((Form::Postgres, label));
+    }
+    // Some dumps give each row a line.
+    let is_row = line.trimmed().sees(&["insert ", "replace ", "(", ",("]);
+    let blob = || is_row.then(|| blob_mark(line))?;
+    Some((Form::Mysql, is_statement.then(|| mysql_label(line)).flatten().or_else(blob)?))
+}
+
+/// A blob in a row, whatever the script starts with.
 fn blob_label(text: Cursor<'_>) -> Option<Range<usize>> {
+    blob_mark(text).filter(|mark| {
+        let mut before = text.within(text.at..mark.start).lines();
+        before.any(|line| line.trimmed().sees(&["insert ", "replace "]))
+    })
+}
+
+/// The word by which MySQL marks a value as raw bytes.
+fn blob_mark(text: Cursor<'_>) -> Option<Range<usize>> {
     const MARK: &[u8] = b"_binary";
     let is_value = |&at: &usize| {
         matches!(text.text[..at].trim_ascii_end(), [.., b'(' | b','])
             && Cursor { at: at + MARK.len(), ..text }.trimmed().sees(&["'", "\""])
     };
-    let at = memmem::find_iter(text.text, MARK).find(is_value)?;
-    let mut before = text.within(text.at..at).lines();
-    before
-        .any(|line| line.trimmed().sees(&["insert ", "replace "]))
-        .then(|| at + 1..at + MARK.len())
+    let at = memmem::find_iter(text.rest(), MARK).map(|at| text.at + at).find(is_value)?;
+    Some(at + 1..at + MARK.len())
 }
 
 /// The text from its first statement on, if it starts as an SQL script does.

@@ -1,4 +1,6 @@
-use utf8scan_detect::{Encoding, Form, HEAD_LEN, closing_declarations, declarations, detect};
+use utf8scan_detect::{
+    Encoding, Form, HEAD_LEN, closing_declarations, declarations, detect, late_declaration, relabel,
+};
 
 use crate::{TRADITIONAL, encode, encoding};
 
@@ -239,6 +241,73 @@ fn any_splice_of_two_forms_gives_ordered_labels() {
         found += ranges.len() + closing_declarations(text.as_bytes()).count();
     }
     assert!(found > 5000, "{found}");
+}
+
+#[test]
+fn a_block_is_relabelled_at_the_ends_of_its_file() {
+    let text = |first, last| format!("# coding: {first}\n{}# vim: fenc={last}\n", "é\n".repeat(9));
+    for (is_first, is_last, old, new) in [
+        (true, true, Some("latin1"), text("utf-8", "utf-8")),
+        (true, false, Some("latin1"), text("utf-8", "cp1252")),
+        (false, true, Some("cp1252"), text("latin1", "utf-8")),
+        (false, false, None, text("latin1", "cp1252")),
+    ] {
+        let mut block = text("latin1", "cp1252").into_bytes();
+        assert_eq!(relabel(&mut block, is_first, is_last).as_deref(), old);
+        assert_eq!(block, new.as_bytes());
+    }
+    for kept in ["# coding: UTF8\n", "SET NAMES latin1;\n"] {
+        let mut block = kept.as_bytes().to_vec();
+        assert_eq!((relabel(&mut block, true, true), &block[..]), (None, kept.as_bytes()));
+    }
+}
+
+#[test]
+fn some_labels_count_at_any_depth() {
+    let before = "SET client_encoding = 'UTF8';\nan encoding, a SET, a _binary\n".repeat(2000);
+    for (line, expected) in [
+        ("SET client_encoding = 'KOI8R';", Some((Form::Postgres, "KOI8R"))),
+        ("set client_encoding to gbk;\nSET NAMES big5;", Some((Form::Postgres, "gbk"))),
+        ("\\encoding SQL_ASCII", Some((Form::Postgres, "SQL_ASCII"))),
+        ("/*!40101 SET NAMES utf8mb4 */;", Some((Form::Mysql, "utf8mb4"))),
+        ("set names gbk;\n\\encoding big5", Some((Form::Mysql, "gbk"))),
+        (") ENGINE=InnoDB DEFAULT CHARSET=latin1;", Some((Form::Mysql, "latin1"))),
+        ("INSERT INTO t VALUES (1,'a'),(2,_binary 'é');", Some((Form::Mysql, "binary"))),
+        ("(2, _binary 'é'),", Some((Form::Mysql, "binary"))),
+        ("\n=encoding latin1\n", Some((Form::Pod, "latin1"))),
+        ("  \\inputencoding{latin2}", Some((Form::Latex, "latin2"))),
+        ("\n=encoding utf8\n", None),
+        ("Set names aside.", None),
+        ("SET NAMES is how MySQL says it", None),
+        ("run(\"SET client_encoding = 'gbk';\")", None),
+        ("write(a, _binary 'b')", None),
+    ] {
+        for end in ["\n", "\r\n"] {
+            let block = format!("{before}{line}\nCOMMIT;\n").replace('\n', end);
+            let found = late_declaration(block.as_bytes());
+            let found = found.map(|(at, found)| (found.form(), &block[at..found.range().end]));
+            assert_eq!(found, expected, "{line}");
+        }
+    }
+}
+
+#[test]
+fn a_guess_is_held_against_what_programs_have_read() {
+    for (head, guess, sample, differs) in [
+        ("# coding: latin-1", "cp1252", &b"caf\xE9"[..], false),
+        ("# coding: latin-1", "cp1252", b"\x93caf\xE9\x94", true),
+        ("# coding: cp1252", "cp1252", b"\x93caf\xE9\x94", false),
+        ("# coding: latin-2", "cp1252", b"caf\xE9", false),
+        ("# coding: latin-1", "koi8-r", b"\xC4\xC1", true),
+        ("# coding: cp1125", "cp866", b"\xA4\xA0", true),
+        ("# coding: utf-8", "koi8-r", b"\xC4\xC1", false),
+        ("<meta charset=latin1>", "koi8-r", b"\xC4\xC1", false),
+        ("SET NAMES latin1;", "koi8-r", b"\xC4\xC1", false),
+    ] {
+        let found = declarations(head.as_bytes()).next().unwrap();
+        assert_eq!(found.reads_otherwise(encoding(guess), sample), differs, "{head} {guess}");
+        assert_eq!(found.is_markup(), head.starts_with('<'));
+    }
 }
 
 fn order(label: &str, name: &str) -> String {
