@@ -107,6 +107,6 @@ fn check_relabelling(text: &[u8], find: Find) {
         let new = Vec::from_iter(find(&relabelled).iter().map(Declaration::encoding));
         assert_eq!(new, vec![Some(Encoding::UTF_8); old.len()], "{}", text.escape_ascii());
     } else {
-        assert!(old.iter().all(|found| !found.range().is_empty() || found.form() == Form::Mail));
+        assert!(old.iter().all(|found| !found.range().is_empty() || !found.governs_file()));
     }
 }

@@ -46,7 +46,7 @@ struct Settled {
 impl Analysis {
     pub(crate) fn new(head: &[u8], among: &[Encoding]) -> Self {
         let (bom, bom_len) = Encoding::for_bom(head).unzip();
-        let declared = declarations(head).next();
+        let declared = declarations(head).find(|found| !found.label().is_empty());
         let mut analysis = Self {
             bom,
             bom_len: bom_len.unwrap_or(0),

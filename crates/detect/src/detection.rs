@@ -49,7 +49,8 @@ impl Detection {
         let verdict = circumstances.weigh(readings);
         let best = verdict.answers.first().map(|best| best.reading.encoding);
         if let Some(wide) = best.filter(|best| !best.is_ascii_compatible()) {
-            facts.declared = declarations(wide.decode_lossy(&facts.head).as_bytes()).next();
+            facts.declared = declarations(wide.decode_lossy(&facts.head).as_bytes())
+                .find(|found| !found.label().is_empty());
         }
         Self { verdict, facts }
     }
@@ -146,7 +147,7 @@ impl Detection {
         sound.map(|answer| Candidate { answer, facts: &self.facts })
     }
 
-    /// The first XML or HTML declaration. It was weighed, and may have been overruled.
+    /// The first label by which the text names its encoding. It was weighed, and may have been overruled.
     pub fn declared(&self) -> Option<&Declaration> {
         self.facts.declared.as_ref()
     }

@@ -44,7 +44,8 @@ mod utf16;
 pub use agreement::{Agreement, Disagreement, ill_formed_lines};
 pub use boundary::whole_characters;
 pub use declaration::{
-    Declaration, Form, TAIL_LEN, closing_declarations, declarations, late_declaration, relabel,
+    Declaration, Form, KeywordForm, TAIL_LEN, closing_declarations, declarations, late_declaration,
+    relabel,
 };
 pub use decoder::{Decoder, Undecodable};
 pub use detection::{Candidate, Detection};

@@ -7,6 +7,8 @@ use memchr::{memchr_iter, memmem, memrchr};
 use super::cursor::Cursor;
 use super::form::{Form, Found};
 
+/// How Erlang, BibTeX, ERB, Haml and reStructuredText start a comment that may give the coding.
+const COMMENTS: [&str; 4] = ["%", "<%#", "-#", ".. "];
 /// How many lines Vim looks at, at each end of a file.
 const MODELINES: usize = 5;
 /// How many lines TeX's editors look at.
@@ -31,6 +33,9 @@ pub(super) fn find_opening(text: Cursor<'_>, found: &mut Found) {
     found.extend(Form::Vim, script_encoding(text));
     found.extend(Form::TexEditor, text.lines().take(TEX_LINES).find_map(tex_label));
     found.extend(Form::Pod, pod_label(text));
+    let comments =
+        text.lines().take(2).filter_map(|mut line| line.eat_any(&COMMENTS).then_some(line));
+    found.extend(Form::Coding, comments.filter_map(coding_label));
 }
 
 fn tex_label(mut line: Cursor<'_>) -> Option<Range<usize>> {
@@ -190,10 +195,10 @@ fn script_encoding(text: Cursor<'_>) -> Option<Range<usize>> {
         let before = text.rest()[..at].iter().rfind(|byte| !b" \t".contains(byte));
         matches!(before, None | Some(b'\n' | b'\r'))
     };
-    let at = text.at + memmem::find_iter(text.rest(), COMMAND).find(starts_line)?;
     let is_script =
         text.trimmed().sees(&["\"", "scriptencoding", "vim9script", "if ", "set ", "let "]);
-    is_script.then(|| Cursor { at: at + COMMAND.len(), ..text }.label())
+    let at = is_script.then(|| memmem::find_iter(text.rest(), COMMAND).find(starts_line))??;
+    Some(Cursor { at: text.at + at + COMMAND.len(), ..text }.label())
 }
 
 /// Whether `at` lies in a string, and so is code that writes such a comment. A quote that starts

@@ -15,7 +15,8 @@ pub enum Form {
     Html,
     /// `<%@ page pageEncoding="…" %>`, or the same with `contentType`.
     Jsp,
-    /// `# coding: …` in the first two lines of Python or Ruby.
+    /// `# coding: …` in the first two lines of Python or Ruby, or the same in a comment of Erlang,
+    /// BibTeX, ERB, Haml or reStructuredText.
     Coding,
     /// `-*- coding: … -*-` at the start, or `coding: …` among the local variables at the end.
     Emacs,
@@ -41,13 +42,51 @@ pub enum Form {
     Mysql,
     /// The first `Content-Type` with a charset in mail, a mailbox or another MIME message.
     Mail,
+    /// A Hunspell word list, which is in the encoding that its affix file names.
+    WordList,
+    /// One of the many that are a keyword and a label, as in vCard, RTF, OFX, GEDCOM and Texinfo.
+    Other(&'static KeywordForm),
+}
+
+/// A [`Form`] that is a keyword and a label, in a file that is known by how it starts.
+#[derive(Debug, PartialEq, Eq)]
+pub struct KeywordForm {
+    pub(super) name: &'static str,
+    pub(super) utf8: Result<&'static str, Obstacle>,
+    pub(super) dialect: &'static str,
+    pub(super) starts: &'static [&'static str],
+    pub(super) keys: &'static [&'static str],
+}
+
+impl KeywordForm {
+    pub(super) const fn with(self, dialect: &'static str) -> Self {
+        Self { dialect, ..self }
+    }
+}
+
+/// Why no new label can make a converted file true.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Obstacle {
+    Parts,
+    Shared,
+    NoUtf8,
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Parts => "has parts with encodings of their own",
+            Self::Shared => "shares its encoding with text outside it",
+            Self::NoUtf8 => "has no label for UTF-8",
+        })
+    }
 }
 
 /// What there is to know of a [`Form`], besides how to find it.
 pub(super) struct Traits {
     name: &'static str,
-    /// How the form spells UTF-8, or `None` if parts of such a file have encodings of their own.
-    pub(super) utf8: Option<&'static str>,
+    /// How the form spells UTF-8.
+    pub(super) utf8: Result<&'static str, Obstacle>,
     /// Labels that only this form has, or that mean something else in it, as `label=meaning`.
     dialect: &'static str,
 }
@@ -65,26 +104,32 @@ const POSTGRES: &str =
 impl Form {
     pub(super) fn traits(self) -> Traits {
         let (name, utf8, dialect) = match self {
-            Self::Xml => ("XML declaration", Some("UTF-8"), ""),
-            Self::Html => ("HTML meta element", Some("UTF-8"), ""),
-            Self::Jsp => ("JSP directive", Some("UTF-8"), ""),
-            Self::Coding => ("coding comment", Some("utf-8"), EMACS),
-            Self::Emacs => ("Emacs file variable", Some("utf-8"), EMACS),
-            Self::Vim => ("Vim setting", Some("utf-8"), "prc=gbk"),
-            Self::Css => ("CSS @charset rule", Some("UTF-8"), ""),
-            Self::Gettext => ("gettext header", Some("UTF-8"), ""),
-            Self::Latex => ("LaTeX inputenc option", Some("utf8"), LATEX),
+            Self::Xml => ("XML declaration", Ok("UTF-8"), ""),
+            Self::Html => ("HTML meta element", Ok("UTF-8"), ""),
+            Self::Jsp => ("JSP directive", Ok("UTF-8"), ""),
+            Self::Coding => ("coding comment", Ok("utf-8"), EMACS),
+            Self::Emacs => ("Emacs file variable", Ok("utf-8"), EMACS),
+            Self::Vim => ("Vim setting", Ok("utf-8"), "prc=gbk"),
+            Self::Css => ("CSS @charset rule", Ok("UTF-8"), ""),
+            Self::Gettext => ("gettext header", Ok("UTF-8"), ""),
+            Self::Latex => ("LaTeX inputenc option", Ok("utf8"), LATEX),
             Self::TexEditor => (
                 "TeX editor comment",
-                Some("UTF-8"),
+                Ok("UTF-8"),
                 "isolatin=latin1 isolatin2=latin2 isolatin9=latin9",
             ),
-            Self::Pod => ("POD encoding", Some("UTF-8"), ""),
-            Self::Postgres => ("PostgreSQL client_encoding", Some("UTF8"), POSTGRES),
-            Self::MixedLatex => ("LaTeX document with several input encodings", None, LATEX),
-            Self::PostgresCluster => ("PostgreSQL dump of several databases", None, POSTGRES),
-            Self::Mysql => ("MySQL dump", None, ""),
-            Self::Mail => ("mail or MIME message", None, ""),
+            Self::Pod => ("POD encoding", Ok("UTF-8"), ""),
+            Self::Postgres => ("PostgreSQL client_encoding", Ok("UTF8"), POSTGRES),
+            Self::MixedLatex => {
+                ("LaTeX document with several input encodings", Err(Obstacle::Parts), LATEX)
+            }
+            Self::PostgresCluster => {
+                ("PostgreSQL dump of several databases", Err(Obstacle::Parts), POSTGRES)
+            }
+            Self::Mysql => ("MySQL dump", Err(Obstacle::Parts), ""),
+            Self::Mail => ("mail or MIME message", Err(Obstacle::Parts), ""),
+            Self::WordList => ("Hunspell word list", Err(Obstacle::Shared), ""),
+            Self::Other(form) => (form.name, form.utf8, form.dialect),
         };
         Traits { name, utf8, dialect }
     }
@@ -92,7 +137,8 @@ impl Form {
     /// What `name` means in this form.
     pub(super) fn meaning(self, name: &str) -> Option<Label> {
         let mut dialect = self.traits().dialect.split(' ').filter_map(|pair| pair.split_once('='));
-        let own = dialect.find(|(own, _)| own.eq_ignore_ascii_case(name));
+        let letters = name.replace(' ', "");
+        let own = dialect.find(|(own, _)| own.eq_ignore_ascii_case(&letters));
         own.map_or(name, |(_, meaning)| meaning).parse().ok()
     }
 }
@@ -105,10 +151,14 @@ impl fmt::Display for Form {
 
 /// The places where a text may have a label, as the parser of each form reports them.
 #[derive(Default)]
-pub(super) struct Found(pub(super) Vec<(Form, Range<usize>)>);
+pub(super) struct Found {
+    pub(super) labels: Vec<(Form, Range<usize>)>,
+    /// A form that fixes the encoding without a label.
+    pub(super) implied: Option<Form>,
+}
 
 impl Found {
     pub(super) fn extend(&mut self, form: Form, labels: impl IntoIterator<Item = Range<usize>>) {
-        self.0.extend(labels.into_iter().map(|label| (form, label)));
+        self.labels.extend(labels.into_iter().map(|label| (form, label)));
     }
 }

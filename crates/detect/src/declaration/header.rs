@@ -1,4 +1,4 @@
-//! The headers of style sheets, gettext catalogues and mail.
+//! The headers of style sheets, gettext catalogues, word lists and mail.
 
 use std::ops::Range;
 
@@ -21,6 +21,26 @@ pub(super) fn gettext_label(text: Cursor<'_>) -> Option<Range<usize>> {
     let label = [first].into_iter().chain(rest).find_map(Cursor::charset_parameter)?;
     // That is what a template says until it is filled in.
     (!text.is(&label, b"CHARSET")).then_some(label)
+}
+
+/// Hunspell's starts with a count, and then has a word on each line, many of them as `word/flags`.
+pub(super) fn is_word_list(text: Cursor<'_>) -> bool {
+    const SAMPLE_LINES: usize = 500;
+    let mut rest = text;
+    if rest.take_while(|byte| byte.is_ascii_digit()).is_empty() || !rest.eat_any(&["\r\n", "\n"]) {
+        return false;
+    }
+    let (mut words, mut flagged) = (0, 0);
+    for mut line in rest.lines().take(SAMPLE_LINES).filter(|line| !line.sees(&["\t", " ", "#"])) {
+        let word = line.take_while(|byte| !b"/ \t".contains(&byte));
+        if word.is_empty() {
+            break;
+        }
+        words += 1;
+        let has_flags = line.eat(b"/") && line.peek().is_some() && !line.rest().contains(&b'/');
+        flagged += usize::from(has_flags && !text.text[word.start].is_ascii_digit());
+    }
+    flagged > 1 && 10 * flagged > words
 }
 
 /// The first charset of a message with MIME headers. It is empty if parts may yet name one.

@@ -6,7 +6,7 @@ use memchr::{memchr, memmem, memrchr};
 
 use super::cursor::Cursor;
 use super::form::Form;
-use super::{comment, sql};
+use super::{comment, sql, table};
 
 /// Every such label is on a line with one of these. Each costs a pass over the text.
 const CLUES: [&str; 4] = ["encoding", "SET", "set names", "_binary"];
@@ -37,5 +37,14 @@ fn label(line: Cursor<'_>) -> Option<(Form, Range<usize>)> {
         command.sees(&["}"]).then_some((Form::Latex, label))
     };
     let pod = || Some((Form::Pod, comment::pod_command(line)?));
-    sql::line_label(line).or_else(pod).or_else(switch)
+    sql::line_label(line).or_else(pod).or_else(switch).or_else(|| vcard_label(line))
+}
+
+/// A parameter of a property, as in `FN;CHARSET=x:`.
+fn vcard_label(mut line: Cursor<'_>) -> Option<(Form, Range<usize>)> {
+    let name = line.label();
+    let colon = line.at + memchr(b':', line.rest())?;
+    let mut parameters = line.within(name.end..colon);
+    (!name.is_empty() && line.sees(&[";"])).then(|| parameters.skip_past(b";CHARSET="))??;
+    Some((Form::Other(&table::VCARD), parameters.label()))
 }

@@ -11,12 +11,13 @@ mod late;
 mod latex;
 mod markup;
 mod sql;
+mod table;
 
 use std::ops::Range;
 
 use cursor::Cursor;
-pub use form::Form;
 use form::Found;
+pub use form::{Form, KeywordForm};
 
 use crate::{Encoding, HEAD_LEN, Label};
 
@@ -34,18 +35,27 @@ pub struct Declaration {
 impl Declaration {
     /// Anything but a name at `place` is a template's placeholder, and not ours to report or rewrite.
     fn at(text: Cursor<'_>, form: Form, place: Range<usize>) -> Option<Self> {
-        let mut place = text.within(place).trimmed();
-        let range =
-            place.take_while(|byte| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte));
-        let label = text.text[range.clone()].iter().copied().map(char::from).collect();
-        (!range.is_empty() && place.trimmed().peek().is_none()).then_some(Self {
-            form,
-            label,
-            range,
-        })
+        let start = text.within(place.clone()).trimmed().at;
+        let name = text.text[start..place.end].trim_ascii_end();
+        // GEDCOM has labels of two words.
+        let is_keyword_form = matches!(form, Form::Other(_));
+        let is_allowed = |byte: &u8| {
+            byte.is_ascii_alphanumeric()
+                || b"-_.:".contains(byte)
+                || is_keyword_form && *byte == b' '
+        };
+        if name.is_empty() || !name.iter().all(is_allowed) {
+            return None;
+        }
+        let label = name.iter().copied().map(char::from).collect();
+        let found = Self { form, label, range: start..start + name.len() };
+        // Such a label is true of the converted text as it stands.
+        let is_harmless =
+            is_keyword_form && !found.governs_file() && found.encoding() == Some(Encoding::UTF_8);
+        (!is_harmless).then_some(found)
     }
 
-    /// The label as it is written.
+    /// The label as it is written. It is empty where the form alone ties the text to an encoding.
     pub fn label(&self) -> &str {
         &self.label
     }
@@ -71,10 +81,20 @@ impl Declaration {
         self.form
     }
 
-    /// Whether the label stands for all of the file. In mail or a MySQL dump, parts have encodings
-    /// of their own, and no one label can make a converted file true.
+    /// Whether the label stands for all of the file and no more, so that a new one makes a converted
+    /// file true. In mail or a MySQL dump, for example, parts have encodings of their own.
     pub fn governs_file(&self) -> bool {
-        self.form.traits().utf8.is_some()
+        self.form.traits().utf8.is_ok()
+    }
+
+    /// Why the label does not [govern the file](Self::governs_file), as a clause that names both.
+    pub fn obstacle(&self) -> Option<String> {
+        let clause = format!("this {} {}", self.form, self.form.traits().utf8.err()?);
+        Some(if self.label.is_empty() {
+            clause
+        } else {
+            format!("{clause}, and declares {}", self.label)
+        })
     }
 
     /// Whether it is XML's or HTML's. Those are so often wrong that their readers put up with it.
@@ -146,9 +166,11 @@ pub fn declarations(head: &[u8]) -> impl Iterator<Item = Declaration> {
         comment::find_opening(text, &mut found);
         latex::find(text, &mut found);
         sql::find(text, &mut found);
+        found.implied = header::is_word_list(text).then_some(Form::WordList);
+        table::find(text, &mut found);
     }
     // The end of a full head may have cut a label short.
-    found.0.retain(|(_, label)| label.end < head.len() || head.len() < HEAD_LEN);
+    found.labels.retain(|(_, label)| label.end < head.len() || head.len() < HEAD_LEN);
     in_order(text, found).into_iter()
 }
 
@@ -218,8 +240,10 @@ pub fn late_declaration(text: &[u8]) -> Option<(usize, Declaration)> {
 
 /// Where two forms share a label, the one that was found first keeps it.
 fn in_order(text: Cursor<'_>, found: Found) -> Vec<Declaration> {
-    let found = found.0.into_iter().filter_map(|(form, place)| Declaration::at(text, form, place));
-    let mut found = Vec::from_iter(found);
+    let implied = found.implied.map(|form| Declaration { form, label: String::new(), range: 0..0 });
+    let labels = found.labels.into_iter();
+    let labelled = labels.filter_map(|(form, place)| Declaration::at(text, form, place));
+    let mut found = Vec::from_iter(implied.into_iter().chain(labelled));
     found.sort_by_key(|declaration| declaration.range.start);
     found.dedup_by(|next, kept| next.range.start < kept.range.end);
     found

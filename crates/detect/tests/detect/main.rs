@@ -6,6 +6,7 @@ mod damage;
 mod declarations;
 mod decoder;
 mod double_encoded;
+mod keyword_forms;
 mod labels;
 mod misfits;
 mod streams;
