@@ -6,8 +6,8 @@ use std::io::BufReader;
 
 use arbitrary::Arbitrary;
 use utf8scan_detect::{Decoder, Encoding, HEAD_LEN, TAIL_LEN, closing_declarations, declarations};
-use utf8scan_engine::Input;
 use utf8scan_engine::fix::{Convert, Error, Fallback, Fix, Fixed, Mode, Repair};
+use utf8scan_engine::{Failure, Input};
 use utf8scan_fuzz::{AnyEncoding, Cuts, Document, decode};
 
 /// More than two of the blocks that are worked on side by side.
@@ -78,8 +78,8 @@ impl Case {
         };
         match fix.apply(input, mode, &mut output) {
             Ok(fixed) => Some((fixed, output)),
-            Err(Error::Read(error) | Error::Write(error)) => panic!("{error}"),
-            Err(Error::Refused(_) | Error::NotText(_)) => None,
+            Err(Error::Refused(_) | Error::Failed(Failure::NotText(_))) => None,
+            Err(Error::Failed(failure)) => panic!("{failure}"),
         }
     }
 }

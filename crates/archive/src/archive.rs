@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use utf8scan_parallel::ordered::Turn;
 
-use crate::codec::{Batching, Frames, Previews, Seal, decompress_input};
+use crate::codec::{AnyPreviews, Batching, Frames, Seal, decompress_input};
 use crate::io::{Peek, drain};
 use crate::limits::{Account, Context, Counted, Meter};
 use crate::walk::{Around, Walker};
@@ -43,8 +43,8 @@ impl<'a> Archive<'a> {
     }
 
     /// Has the threads that decode it fill `previews`.
-    pub fn with_previews<T: Send>(self, previews: &'a Previews<'_, T>) -> Self {
-        Self { batching: Batching { previews: Some(previews), ..self.batching }, ..self }
+    pub fn with_previews(self, previews: Option<&'a dyn AnyPreviews>) -> Self {
+        Self { batching: Batching { previews, ..self.batching }, ..self }
     }
 
     /// The format of its outermost layer.

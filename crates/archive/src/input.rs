@@ -30,7 +30,7 @@ impl<'a> Input<'a> {
     }
 
     /// `None` for a stream, where only reading it will tell.
-    pub(crate) fn size(&self) -> Option<u64> {
+    pub fn size(&self) -> Option<u64> {
         match self {
             Self::Bytes(bytes) => Some(bytes.len() as u64),
             Self::Positioned(input) => Some(input.size()),

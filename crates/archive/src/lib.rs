@@ -40,12 +40,12 @@ mod walk;
 mod zip;
 
 pub use archive::{Archive, Part};
-pub use codec::Previews;
+pub use codec::{AnyPreviews, Previews};
 pub use error::{Error, ErrorKind};
 pub use input::Input;
 pub use io::read_at_least;
 pub use limits::{Limit, Limits};
 pub use open::{Opened, Opener};
-pub use sniff::{Codec, Format, HEAD_LEN, refuse_stub, sniff};
+pub use sniff::{Codec, Format, HEAD_LEN, is_compressed_extension, refuse_stub, sniff};
 pub use spool::Spool;
 pub use walk::{Content, Member};

@@ -64,6 +64,6 @@ pub fn run(arguments: &[OsString]) -> Status {
 
 /// The same complaint about escaped arguments: it quotes them, and `*` can make one of any name.
 fn escaped(error: clap::Error, arguments: &[OsString]) -> clap::Error {
-    let arguments = arguments.iter().map(|word| escape::text(word.as_encoded_bytes()).to_string());
+    let arguments = arguments.iter().map(|word| escape::text(word.as_encoded_bytes()));
     Verb::try_parse_from(arguments).err().unwrap_or(error)
 }

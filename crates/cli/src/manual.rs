@@ -4,10 +4,8 @@ use std::{fs, path::PathBuf};
 
 use clap::{Command, ValueHint};
 use clap_complete::Shell;
-use utf8scan_engine::Name;
 
-use crate::report::{Format, Report};
-use crate::status::Status;
+use crate::{report::Report, status::Status};
 
 #[derive(clap::Args)]
 pub struct CompletionArgs {
@@ -24,17 +22,15 @@ pub struct ManArgs {
 }
 
 pub fn completions(args: &CompletionArgs, mut command: Command) -> Status {
-    let mut report = Report::new(Format::default());
+    let mut report = Report::default();
     report.result(|out| clap_complete::generate(args.shell, &mut command, "utf8scan", out));
     report.finish()
 }
 
 pub fn man(args: &ManArgs, command: Command) -> Status {
-    let mut report = Report::new(Format::default());
+    let mut report = Report::default();
     let written = fs::create_dir_all(&args.folder)
         .and_then(|()| clap_mangen::generate_to(command, &args.folder));
-    if let Err(error) = written {
-        report.failure(&Name::of(&args.folder), error);
-    }
+    written.unwrap_or_else(|error| report.failure(&args.folder, error));
     report.finish()
 }

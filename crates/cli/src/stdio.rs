@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use utf8scan_engine::{Source, write::Target};
+use utf8scan_engine::write::{Output, Target};
+use utf8scan_engine::{Failure, Source};
 
 /// The path that stands for a standard stream.
 pub const NAME: &str = "-";
@@ -13,33 +14,28 @@ pub fn is_named_by(path: &Path) -> bool {
     path.as_os_str() == NAME
 }
 
-/// What `path` stands for as an input.
+/// What `path` stands for as an input. Redirected, standard input is read as fast as a named file.
 pub fn source(path: &Path) -> Source<'static> {
-    match is_named_by(path).then(stdin) {
+    #[cfg(unix)]
+    let stdin = || std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
+    #[cfg(windows)]
+    let stdin = || std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
+    match is_named_by(path).then(|| stdin().map(File::from).inspect(widen_pipe)) {
         None => path.into(),
         Some(Ok(stdin)) => Source::file(path, stdin),
-        Some(Err(error)) => Source::unreadable(path, error),
+        Some(Err(error)) => Source::unread(path, error),
     }
 }
 
 /// What `path` stands for as an output.
-pub fn target(path: &Path) -> io::Result<Target> {
-    if is_named_by(path) { Ok(Target::Stdout) } else { Target::resolve(path) }
-}
-
-/// Standard input as a file, so that a redirected one is read as fast as a named one.
-pub fn stdin() -> io::Result<File> {
-    #[cfg(unix)]
-    let stdin = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
-    #[cfg(windows)]
-    let stdin = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
-    stdin.map(File::from).inspect(widen_pipe)
+pub fn target(path: &Path) -> Target {
+    if is_named_by(path) { Target::Stdout } else { Target::Path(path.into()) }
 }
 
 /// Writes `lines` to standard output at once.
-pub fn print(lines: &[u8]) -> io::Result<()> {
+pub fn print(lines: &[u8]) -> Result<(), Failure> {
     let mut stdout = Target::Stdout.open()?;
-    stdout.write_all(lines).and_then(|()| stdout.flush())
+    Ok(stdout.write_all(lines).and_then(|()| Output::commit([stdout]))?)
 }
 
 /// Gives `stream` more room if it is a pipe. With Linux's default of 64 KiB, the two ends spend

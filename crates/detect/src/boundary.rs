@@ -1,34 +1,44 @@
-//! Places where a character is sure to start, which most encodings have.
+//! Where a text can be cut into blocks that decode the same by themselves.
 
-use std::ops::Range;
+use memchr::memrchr;
+use utf8scan_scalar::is_continuation;
 
-use crate::Encoding;
+use crate::{Decoder, Encoding};
 
-/// A part of `bytes`, which lie at `offset` in a text, that decodes the same by itself.
+/// The best place to cut in the second half of `bytes`: after a line, or else between characters.
+/// They start with a whole character, and are in `encoding` or in UTF-8. ISO-2022-JP has no such
+/// place, since what a byte means depends on the last escape sequence, however far back.
 ///
 /// ```
-/// use utf8scan_detect::{Encoding, whole_characters};
+/// use utf8scan_detect::{Encoding, block_end};
 ///
-/// // The first byte may be the end of a character, and the last is the start of one.
-/// assert_eq!(whole_characters(Encoding::BIG5, 100, b"x \xA5\x78\n\xA5"), 2..5);
+/// assert_eq!(block_end(Encoding::BIG5, b"one two \xA5\x78\n\xA5\x78\xA5"), 11);
 /// ```
-pub fn whole_characters(encoding: Encoding, offset: u64, bytes: &[u8]) -> Range<usize> {
-    let is_surrogate = |high_byte: u8| matches!(high_byte, 0xD8..=0xDF);
-    let ends_character = |&at: &usize| {
-        let ends_unit = |len| (offset + at as u64 + 1).is_multiple_of(len);
-        match encoding {
-            Encoding::UTF_16LE => ends_unit(2) && !is_surrogate(bytes[at]),
-            Encoding::UTF_16BE => at > 0 && ends_unit(2) && !is_surrogate(bytes[at - 1]),
-            Encoding::UTF_32LE | Encoding::UTF_32BE => ends_unit(4),
-            // What a byte means depends on the last escape sequence, however far back.
-            Encoding::ISO_2022_JP => false,
-            // No trail byte is lower than gb18030's digits.
-            _ => bytes[at] < b'0' || encoding.is_single_byte(),
-        }
-    };
-    let first = (0..bytes.len()).find(ends_character);
-    match first.zip(first.and_then(|_| (0..bytes.len()).rfind(ends_character))) {
-        Some((first, last)) => first + 1..last + 1,
-        None => 0..0,
+pub fn block_end(encoding: Encoding, bytes: &[u8]) -> usize {
+    let half = bytes.len() / 2;
+    if encoding.is_utf16() || encoding.is_utf32() {
+        let high_byte = |end: usize| bytes[end - 1 - usize::from(encoding == Encoding::UTF_16BE)];
+        return match bytes.len() / 4 * 4 {
+            end @ 1.. if encoding.is_utf16() && matches!(high_byte(end), 0xD8..=0xDB) => end - 2,
+            end => end,
+        };
     }
+    // No encoding has a byte below the digits within a character.
+    let gap = || bytes[half..].iter().rposition(|&byte| byte < b'0');
+    if let Some(end) = memrchr(b'\n', &bytes[half..]).or_else(gap) {
+        return half + end + 1;
+    }
+    // The two halves of a CESU-8 pair stay together.
+    let starts = |&at: &usize| {
+        !is_continuation(bytes[at]) && !matches!(bytes[at..], [0xED] | [0xED, 0xB0..=0xBF, ..])
+    };
+    let end = (bytes.len().saturating_sub(8)..bytes.len()).rfind(starts).unwrap_or(bytes.len());
+    if encoding.is_single_byte() || encoding == Encoding::UTF_8 || utf8scan::is_valid(&bytes[..end])
+    {
+        return end;
+    }
+    // Only decoding from the start shows whether the last character is whole.
+    let mut last = 0..0;
+    Decoder::new(encoding).decode_lossy(bytes, true, &mut Vec::new(), |error| last = error.bytes);
+    if last.end == bytes.len() as u64 { half.max(last.start as usize) } else { bytes.len() }
 }

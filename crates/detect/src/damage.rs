@@ -42,12 +42,12 @@ pub(crate) fn has_utf8_pair(bytes: &[u8]) -> bool {
 }
 
 /// How many ill-formed sequences there are. They come too thick here for a kernel to pay.
-fn errors(bytes: &[u8]) -> usize {
+pub(crate) fn errors(bytes: &[u8]) -> usize {
     bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count()
 }
 
 /// How many well-formed characters beyond ASCII there are.
-fn well_formed(bytes: &[u8]) -> usize {
+pub(crate) fn well_formed(bytes: &[u8]) -> usize {
     bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|c| !c.is_ascii()).count()
 }
 

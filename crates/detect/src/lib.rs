@@ -18,7 +18,9 @@
 mod agreement;
 mod analysis;
 mod baseline;
+pub mod binary;
 mod boundary;
+pub mod cesu8;
 mod confidence;
 mod damage;
 mod declaration;
@@ -28,6 +30,7 @@ mod detector;
 pub mod double_encoded;
 mod encoding;
 mod estimate;
+mod guess;
 mod label;
 mod misfit;
 mod mixed;
@@ -39,10 +42,11 @@ mod reading;
 mod relatives;
 mod remainder;
 mod sample;
+pub mod strays;
 mod utf16;
 
 pub use agreement::{Agreement, Disagreement, ill_formed_lines};
-pub use boundary::whole_characters;
+pub use boundary::block_end;
 pub use declaration::{
     Declaration, Form, KeywordForm, TAIL_LEN, closing_declarations, declarations, late_declaration,
     relabel,
@@ -52,9 +56,10 @@ pub use detection::{Candidate, Detection};
 pub use detector::Detector;
 pub use encoding::Encoding;
 pub use encoding_rs;
+pub use guess::Guess;
 pub use label::{Label, UnknownLabel};
 pub use misfit::Misfit;
-pub use utf16::{ASCII_UTF16_WINDOW, ascii_utf16};
+pub use utf16::{ASCII_UTF16_WINDOW, ascii_utf16, wide_encoding};
 
 /// How much of the start of an input is searched for a declaration.
 pub const HEAD_LEN: usize = 64 * 1024;
@@ -74,7 +79,13 @@ pub fn detect(bytes: &[u8]) -> Detection {
 /// assert!(detection.is_safe_to_rewrite());
 /// ```
 pub fn detect_among(bytes: &[u8], encodings: &[Encoding]) -> Detection {
+    detect_start(bytes, encodings, true)
+}
+
+/// As [`detect_among`], for the start of an input. Unless that `is_whole`, it may end in a cut
+/// character.
+pub fn detect_start(bytes: &[u8], encodings: &[Encoding], is_whole: bool) -> Detection {
     let mut detector = Detector::among(encodings);
     detector.push(bytes);
-    detector.finish()
+    if is_whole { detector.finish() } else { detector.finish_cut() }
 }

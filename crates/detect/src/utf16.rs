@@ -1,6 +1,6 @@
-//! The rule for ASCII-range text that was saved as UTF-16 or UTF-32 without a byte order mark.
+//! Tells UTF-16 and UTF-32 by the start of a text.
 
-use crate::Encoding;
+use crate::{Encoding, detect_start};
 
 /// Anything shorter is as likely to be a few NUL-terminated letters.
 const MIN_UNITS: usize = 4;
@@ -39,6 +39,17 @@ pub fn ascii_utf16(head: &[u8], len: u64) -> Option<Encoding> {
     let window = &head[..head.len().min(ASCII_UTF16_WINDOW)];
     byte_order::<2>(window, len, [Encoding::UTF_16LE, Encoding::UTF_16BE])
         .or_else(|| byte_order::<4>(window, len, [Encoding::UTF_32LE, Encoding::UTF_32BE]))
+}
+
+/// UTF-16 or UTF-32, if the text that starts with `head` is that, in any script and at any length.
+///
+/// Without the NUL that any line end has, even a byte order mark is only two bad bytes.
+pub fn wide_encoding(head: &[u8]) -> Option<Encoding> {
+    memchr::memchr(0, head)?;
+    let unmarked = head.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(head);
+    let detected = || detect_start(head, &[], false).other_encoding();
+    let found = ascii_utf16(unmarked, 0).or_else(detected);
+    found.filter(|encoding| encoding.is_utf16() || encoding.is_utf32())
 }
 
 /// Applies the rule to units of `N` bytes.

@@ -30,64 +30,51 @@ impl Control {
         self.is_cancelled.load(Relaxed)
     }
 
-    /// Counts `len` more bytes, and fails once the run is cancelled.
-    pub(crate) fn advance(&self, len: u64) -> io::Result<()> {
-        if let (Some(progress), 1..) = (&self.progress, len) {
-            progress(len);
-        }
-        if self.is_cancelled() { Err(io::Error::other("the run was cancelled")) } else { Ok(()) }
-    }
-
-    pub(crate) fn watch_stream<R: Read>(&self, stream: R) -> impl Read + use<R> {
-        WatchedStream(stream, self.clone())
-    }
-
     /// Has each read of the `size` bytes of `reader` count, and fail once the run is cancelled.
     pub fn watch(&self, reader: impl ReadAt + 'static, size: u64) -> Positioned {
-        let [total, furthest, counted] = Default::default();
-        let control = self.clone();
-        Positioned::new(Watched { reader, control, size, total, furthest, counted }, size)
+        Positioned::new(self.watched(reader, size), size)
+    }
+
+    pub(crate) fn watched<R>(&self, reader: R, size: u64) -> Watched<R> {
+        Watched { reader, control: self.clone(), size, furthest: 0.into(), counted: 0.into() }
+    }
+
+    /// Counts `len` more bytes, and fails once the run is cancelled.
+    pub(crate) fn advance(&self, len: u64) -> io::Result<()> {
+        self.progress.iter().filter(|_| len > 0).for_each(|progress| progress(len));
+        if self.is_cancelled() { Err(io::Error::other("the run was cancelled")) } else { Ok(()) }
     }
 }
 
-struct WatchedStream<R>(R, Control);
-
-impl<R: Read> Read for WatchedStream<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let len = self.0.read(buffer)?;
-        self.1.advance(len as u64).map(|()| len)
-    }
-}
-
-struct Watched<R> {
+pub struct Watched<R> {
     reader: R,
     control: Control,
     size: u64,
-    total: AtomicU64,
     furthest: AtomicU64,
     counted: AtomicU64,
 }
 
-impl<R> Watched<R> {
-    fn reach(&self, done: u64) -> io::Result<()> {
-        self.control.advance(done.saturating_sub(self.counted.fetch_max(done, Relaxed)))
+impl<R: Read> Read for Watched<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = self.reader.read(buffer)?;
+        self.control.advance(len as u64).map(|()| len)
     }
 }
 
 impl<R: ReadAt> ReadAt for Watched<R> {
     fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-        let len = self.reader.read_at(buffer, offset)?;
-        // A second pass inflates the total, and a zip's directory the furthest offset.
-        let total = self.total.fetch_add(len as u64, Relaxed) + len as u64;
-        let end = offset + len as u64;
-        let furthest = self.furthest.fetch_max(end, Relaxed).max(end);
-        self.reach(total.min(furthest)).map(|()| len)
+        let len = self.reader.read_at(buffer, offset)? as u64;
+        // A second pass would inflate a sum, and a zip's directory the furthest offset.
+        let furthest = self.furthest.fetch_max(offset + len, Relaxed).max(offset + len);
+        let done = furthest.min(self.counted.load(Relaxed) + len);
+        let more = done.saturating_sub(self.counted.fetch_max(done, Relaxed));
+        self.control.advance(more).map(|()| len as usize)
     }
 }
 
 /// What was not needed of an input is dealt with too.
 impl<R> Drop for Watched<R> {
     fn drop(&mut self) {
-        let _ = self.reach(self.size);
+        let _ = self.control.advance(self.size.saturating_sub(*self.counted.get_mut()));
     }
 }

@@ -1,19 +1,17 @@
 //! Which encoding is it?
 
-use std::{
-    io,
-    ops::ControlFlow::{Break, Continue},
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
-};
+use std::io;
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use utf8scan::parallel::{Positioned, ordered::Sink};
-use utf8scan::{Piece, Profile, Scanner};
 use utf8scan_archive::Input;
 use utf8scan_detect::{Detection, Detector, Encoding};
 
+use crate::check::{Check, Rules};
 use crate::event::{Event, Summary, Verdict};
 use crate::input::{Source, Span, View, for_each_chunk, for_each_piece};
-use crate::run::{Outlet, Run, Text};
+use crate::run::{Run, Scope};
 
 /// The options of detection.
 #[derive(Clone, Debug, Default)]
@@ -30,73 +28,47 @@ impl Detect {
         run: &Run,
         sink: &mut impl Sink<Event<Box<Detection>>>,
     ) -> Summary {
-        let detect = |Text { name, mut input, .. }: Text<'_>, outlet: &mut Outlet<'_, _>| {
-            let (detection, size) = self.detect(&mut input)?;
-            let verdict = Verdict { is_valid: detection.encoding().is_some(), size };
-            let _ = outlet.accept(Event::Found(name.clone(), Box::new(detection)));
-            let _ = outlet.accept(Event::Judged(name.clone(), verdict));
-            Ok(())
-        };
-        run.for_each_text::<_, ()>(sources, None, detect, sink)
+        run.for_each_text(sources, Scope::Members(None), sink, &|mut text, outlet| {
+            let (detection, size) = self.detect(&mut text.input)?;
+            let is_valid = detection.encoding().is_some();
+            let _ = outlet.accept(Event::Found(text.name.clone(), Box::new(detection)));
+            Ok(Verdict { is_valid, size })
+        })
     }
 
     /// What `input` is, and how long.
-    pub(crate) fn detect(&self, input: &mut Input<'_>) -> io::Result<(Detection, u64)> {
+    fn detect(&self, input: &mut Input<'_>) -> io::Result<(Detection, u64)> {
         if let Input::Positioned(input) = input
-            && let Some(detection) = detect_well_formed(input, &self.among)?
+            && let Some(detection) = self.detect_well_formed(input)?
         {
             return Ok((detection, input.size()));
         }
-        let (mut detector, mut size) = (Detector::among(&self.among), 0);
+        let mut detector = Detector::among(&self.among);
+        let mut size = 0;
         let _ = for_each_piece(&mut input.reader(), |piece| {
-            detector.push(piece);
             size += piece.len() as u64;
-            Continue::<()>(())
+            detector.push(piece);
+            Ok(Continue(()))
         })?;
         Ok((detector.finish(), size))
     }
-}
 
-/// What a chunk is to the detector.
-#[derive(PartialEq)]
-enum Evidence {
-    /// The detector has had enough.
-    Spare,
-    /// It tells the detector nothing, unless the text is ISO-2022-JP.
-    Ascii,
-    Needed,
-    IllFormed,
-}
-
-/// Validates on all cores while the detector gets only a sample, and gives up at the first error.
-fn detect_well_formed(input: &Positioned, among: &[Encoding]) -> io::Result<Option<Detection>> {
-    let scanner = Scanner::new(Profile::default());
-    let has_enough = AtomicBool::new(false);
-    let weigh = |view: View<'_>, span: &Span<'_>| {
-        let chunk = view.chunk(span.start, view.get(span.range()), span.is_last);
-        let stop_at_error =
-            |piece: Piece<'_>| matches!(piece, Piece::Valid(_)).then_some(()).ok_or(());
-        let is_inner = chunk.offset > 0 && !chunk.is_last;
-        let is_sampling = !has_enough.load(Relaxed);
-        if is_sampling && is_inner && chunk.before.is_ascii() && chunk.bytes.is_ascii() {
-            Evidence::Ascii
-        } else if scanner.scan_chunk(chunk, stop_at_error).is_err() {
-            Evidence::IllFormed
-        } else if is_sampling {
-            Evidence::Needed
-        } else {
-            Evidence::Spare
-        }
-    };
-    let (mut detector, mut buffer) = (Detector::among(among), Vec::new());
-    let flow = for_each_chunk(input, 0..u64::MAX, 0, weigh, |span, evidence| {
-        let is_needed =
-            evidence == Evidence::Needed || evidence == Evidence::Ascii && detector.needs_ascii();
-        if is_needed && !detector.has_enough() {
-            detector.push(span.read(0, &mut buffer)?.bytes);
-            has_enough.store(detector.has_enough(), Relaxed);
-        }
-        Ok(if evidence == Evidence::IllFormed { Break(()) } else { Continue(()) })
-    })?;
-    Ok(flow.is_continue().then(|| detector.finish_valid_utf8()))
+    /// Validates on all cores while the detector gets only a sample, and gives up at an error.
+    fn detect_well_formed(&self, input: &Positioned) -> io::Result<Option<Detection>> {
+        let (rules, has_enough) = (Rules::of(&Check::default()), AtomicBool::new(false));
+        let weigh = |view: View<'_>, span: Span| {
+            let is_inner = span.start > 0 && !span.is_last;
+            let is_ascii = is_inner && !has_enough.load(Relaxed) && view.bytes.is_ascii();
+            (is_ascii, is_ascii || rules.accept(view, span))
+        };
+        let (mut detector, mut buffer) = (Detector::among(&self.among), Vec::new());
+        let flow = for_each_chunk(input, 0..u64::MAX, 0, weigh, |span, (is_ascii, is_valid)| {
+            if is_valid && !detector.has_enough() && (!is_ascii || detector.needs_ascii()) {
+                detector.push(span.read(input, 0, &mut buffer)?.bytes);
+                has_enough.store(detector.has_enough(), Relaxed);
+            }
+            Ok(if is_valid { Continue(()) } else { Break(()) })
+        })?;
+        Ok(flow.is_continue().then(|| detector.finish_valid_utf8()))
+    }
 }

@@ -1,8 +1,8 @@
 //! What a run tells its caller.
 
-use std::{fmt, io};
+use std::io;
 
-use crate::input::Name;
+use crate::name::Name;
 
 /// One step of a run. `T` is what the verb finds.
 #[derive(Debug)]
@@ -14,7 +14,7 @@ pub enum Event<T> {
     Judged(Name, Verdict),
     /// It was left unread on purpose, being the named binary format or kind of special file.
     Skipped(Name, &'static str),
-    /// It could not be read to its end. The run goes on.
+    /// It could not be read to its end, or written. The run goes on.
     Failed(Name, Failure),
 }
 
@@ -32,40 +32,38 @@ impl<T> Event<T> {
 /// What became of one text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Verdict {
-    /// Whether it has no finding or, for detection, an encoding.
+    /// Whether it has no finding, has an encoding, or was not refused, as the verb goes.
     pub is_valid: bool,
     /// Its decompressed size, as far as it was read.
     pub size: u64,
 }
 
-/// Why something could not be read.
-#[derive(Debug)]
+/// Why something could not be read or written.
+#[derive(Debug, thiserror::Error)]
 pub enum Failure {
     /// Opening, listing or reading failed.
-    Io(io::Error),
+    #[error(transparent)]
+    Read(io::Error),
     /// An archive is damaged, unsupported or past a limit.
-    Archive(utf8scan_archive::Error),
+    #[error(transparent)]
+    Archive(#[from] utf8scan_archive::Error),
+    /// This output could not be written.
+    #[error("not written: {1}")]
+    Write(Name, io::Error),
+    /// It is no text that can be fixed, but this: "tar archive", "PNG image".
+    #[error("{0}: only plain text is rewritten")]
+    NotText(&'static str),
     /// All that the sources led to was skipped or filtered out.
+    #[error("there is no file to check")]
     NoText,
 }
 
+/// Outputs and archives pass their own failures through `Read` and `Write`.
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        error.downcast().map_or_else(Self::Io, Self::Archive)
+        error.downcast().or_else(|it| it.downcast().map(Self::Archive)).unwrap_or_else(Self::Read)
     }
 }
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Io(error) => error.fmt(f),
-            Self::Archive(error) => error.fmt(f),
-            Self::NoText => f.write_str("there is no file to check"),
-        }
-    }
-}
-
-impl std::error::Error for Failure {}
 
 /// What the events of a run add up to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

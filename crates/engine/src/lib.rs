@@ -13,23 +13,20 @@
 //! A verb turns each [`Source`] into [`Input`]s, works on them in the caller's rayon pool, and gives
 //! the caller's [`Sink`] its [`Event`]s in the order that one thread would.
 
-#![deny(unsafe_code)]
-
-mod binary;
-mod cesu8;
 pub mod check;
 mod control;
 pub mod detect;
 mod event;
 pub mod fix;
-pub mod input;
+mod input;
+mod name;
 mod run;
-mod wide;
 pub mod write;
 
 pub use control::Control;
 pub use event::{Event, Failure, Summary, Verdict};
-pub use input::{Filter, Glob, Name, Source};
+pub use input::{Filter, Glob, Source, walk};
+pub use name::Name;
 pub use run::Run;
 pub use utf8scan::Backend;
 pub use utf8scan::parallel::{Positioned, ReadAt, ordered::Sink};

@@ -219,7 +219,7 @@ fn advice_does_not_replace_a_file_with_a_cut_character() {
     let mixed = ["Größe für Köln\n".into(), encode("latin1", &GERMAN.repeat(2))].concat();
     for (end, is_sure) in [(&b""[..], true), (b"Ende gr\xC3\n", false), (b"gr\xC3,5\r\n", false)] {
         let refusal = in_place(&Fix::Repair(Repair::default()), &[&mixed, end].concat());
-        assert_eq!(refusal.unwrap_err().remedy.as_ref().is_some_and(|it| it.is_sure), is_sure);
+        assert_eq!(refusal.unwrap_err().remedy.is_some_and(|it| it.is_sure), is_sure);
     }
 }
 

@@ -10,7 +10,7 @@ use crate::ordered;
 const MIN_PARALLEL_CHUNKS: u64 = 8;
 
 /// How far the work may run ahead of the merge, which bounds both memory and wasted work.
-const AHEAD_PER_THREAD: u64 = 8;
+const AHEAD_PER_THREAD: usize = 8;
 
 /// Runs some work on each chunk of an input, in parallel, and merges the results in order.
 ///
@@ -120,14 +120,6 @@ pub(crate) fn merge_in_order<S: Default, T: Send, B>(
     if alone == count {
         return ControlFlow::Continue(());
     }
-    let ahead = AHEAD_PER_THREAD * rayon::current_num_threads() as u64;
-    ordered::scope_with(scratch, work, |queue| {
-        let mut indices = alone..count;
-        indices.by_ref().take(ahead as usize).for_each(|index| queue.push(index));
-        while let Some(result) = queue.pop() {
-            merge(result)?;
-            indices.next().into_iter().for_each(|index| queue.push(index));
-        }
-        ControlFlow::Continue(())
-    })
+    let ahead = AHEAD_PER_THREAD * rayon::current_num_threads();
+    ordered::map(alone..count, ahead, scratch, work, merge)
 }

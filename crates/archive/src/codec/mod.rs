@@ -22,7 +22,7 @@ pub(crate) use deflate::{Deflate, Deflate64};
 use frames::FRAME_HEAD_LEN;
 pub(crate) use frames::{Frames, Seal};
 pub(crate) use lzma::Lzma;
-pub use parallel::Previews;
+pub use parallel::{AnyPreviews, Previews};
 pub(crate) use parallel::{Batching, decompress_input};
 pub(crate) use stream::Decompressed;
 

@@ -9,8 +9,8 @@ mod stub;
 
 use std::fmt;
 
-pub use stub::refuse_stub;
 pub(crate) use stub::{is_archive_name, is_tar_name};
+pub use stub::{is_compressed_extension, refuse_stub};
 
 /// How many bytes [`sniff`] looks at.
 pub const HEAD_LEN: usize = 4096;

@@ -144,7 +144,7 @@ fn streams_with_other_settings_can_be_joined() {
 /// How many slices other threads had decoded, for a reader slow enough to let them.
 fn slices_decoded_ahead(opener: &Opener, input: Input<'_>) -> usize {
     let previews = Previews::new(&|bytes| Some(crc32fast::hash(bytes)));
-    let archive = open(opener, input).with_batch_len(20_000).with_previews(&previews);
+    let archive = open(opener, input).with_batch_len(20_000).with_previews(Some(&previews));
     let mut count = 0;
     let _ = archive.visit(Turn::FIRST, &mut |member| {
         let Content::Stream(stream) = member.content else { panic!("no text") };

@@ -1,59 +1,71 @@
-//! Words findings for people or for programs.
+//! Words findings for people or for programs. There can be millions, so formatting is avoided.
 
-mod cause;
 mod excerpt;
-pub mod json;
-mod palette;
+mod json;
+mod put;
 mod text;
 
-use std::{cmp::Reverse, slice};
+use std::cmp::Reverse;
 
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
 use utf8scan_engine::Name;
 use utf8scan_engine::check::{Counts, Finding};
 
-pub use self::cause::NotText;
-use self::palette::Palette;
-pub use self::text::push_kind;
-use crate::report::{Format, Report};
-use crate::status::Status;
+pub use self::{json::push_fields, text::reason};
+use crate::report::{self, Flags, Report, push};
+use crate::{escape, status::Status};
 
 /// What most lines fit in.
 const LINE_LEN: usize = 192;
 
 /// How findings read.
+#[derive(Default)]
 pub struct Wording {
-    format: Format,
-    palette: Palette,
+    flags: Flags,
+    /// Those of names, of places and of bad bytes.
+    colours: [Style; 3],
 }
 
 /// Some findings of one text, in words.
 pub struct Worded {
-    lines: Vec<u8>,
+    pub lines: Vec<u8>,
     counts: Counts,
 }
 
 impl Wording {
-    pub fn new(format: Format) -> Self {
-        Self { format, palette: Palette::of_stdout() }
+    /// In colour, if standard output takes that.
+    pub fn new(flags: Flags) -> Self {
+        let [name, place, bad] =
+            [AnsiColor::Magenta, AnsiColor::Green, AnsiColor::Red].map(AnsiColor::on_default);
+        let is_plain =
+            AutoStream::auto(std::io::stdout()).current_choice() != ColorChoice::AlwaysAnsi;
+        Self {
+            flags,
+            colours: if is_plain { Default::default() } else { [name, place, bad.bold()] },
+        }
     }
 
     pub fn word(&self, name: &Name, findings: &[Finding]) -> Worded {
-        let (Format { json, verbose, .. }, mut prefix) = (self.format, Vec::new());
+        let (Flags { json, verbose, .. }, [colour, place, bad]) = (self.flags, self.colours);
+        let (mut start, mut lines) = (Vec::new(), Vec::with_capacity(findings.len() * LINE_LEN));
         match json {
-            true => json::push_prefix(&mut prefix, name),
-            false => text::push_prefix(&mut prefix, name, &self.palette),
+            true => report::json::push_start(&mut start, "finding", Some(name)),
+            false => {
+                push(&mut start, format_args!("{colour}{}{colour:#}:{place}", escape::name(name)))
+            }
         }
-        let (mut lines, mut counts) =
-            (Vec::with_capacity(findings.len() * LINE_LEN), Counts::default());
+        let (reset, mut counts) = (format!("{place:#}"), Counts::default());
         for finding in findings {
             counts.add(finding);
-            lines.extend_from_slice(&prefix);
-            match json {
-                true => json::push_rest(&mut lines, finding),
-                false => text::push_rest(&mut lines, finding, &self.palette),
+            lines.extend_from_slice(&start);
+            if json {
+                push_fields(&mut lines, finding)
+            } else {
+                text::push_rest(&mut lines, finding, &reset)
             }
             if verbose && !json {
-                excerpt::push_lines(&mut lines, finding, &self.palette);
+                excerpt::push_lines(&mut lines, finding, bad);
             }
         }
         Worded { lines, counts }
@@ -69,20 +81,11 @@ impl Worded {
     }
 }
 
-/// A finding as plain text, without its line end.
-pub fn line(name: &Name, finding: &Finding) -> String {
-    let plain = Wording { format: Format::default(), palette: Palette::default() };
-    String::from_utf8_lossy(plain.word(name, slice::from_ref(finding)).lines.trim_ascii_end())
-        .into()
-}
-
 /// Prints `totals` as a table, the most frequent first.
 pub fn print_totals(totals: Counts, report: &mut Report) {
     for (title, mut rows) in [("kind", totals.kinds), ("encoding", totals.encodings)] {
         rows.sort_by_key(|&(_, count)| Reverse(count));
-        if !rows.is_empty() {
-            report.note(format_args!("records  {title}"));
-        }
+        rows.first().inspect(|_| report.note(format_args!("records  {title}")));
         rows.iter().for_each(|(name, count)| report.note(format_args!("{count:7}  {name}")));
     }
 }

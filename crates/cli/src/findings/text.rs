@@ -1,117 +1,124 @@
 //! A finding as a line for people.
 
 use utf8scan::ErrorKind;
+use utf8scan_engine::Encoding;
 use utf8scan_engine::check::{Cause, Excerpt, Finding, JsonFault, Kind};
-use utf8scan_engine::{Encoding, Name};
 
-use super::cause::{NotText, push_cause};
-use super::palette::Palette;
-use crate::escape::{self, hex, push_hex};
-use crate::report::{push, push_number};
+use super::put::Put;
+use crate::{escape, report::push};
 
-pub fn push_prefix(out: &mut Vec<u8>, name: &Name, palette: &Palette) {
-    let Palette { name: colour, place, .. } = palette;
-    push(out, format_args!("{colour}{}{colour:#}:{place}", escape::name(name)));
-}
-
-pub fn push_rest(out: &mut Vec<u8>, finding: &Finding, palette: &Palette) {
-    push_number(out, "", finding.line);
-    push_number(out, ":", finding.column);
-    if !palette.place.is_plain() {
-        push(out, palette.place.render_reset());
-    }
-    push_number(out, ": byte ", finding.offset);
-    out.extend_from_slice(b": ");
-    push_kind(out, finding);
+/// Appends what follows the name. `reset` ends the colour of the place.
+pub fn push_rest(out: &mut Vec<u8>, finding: &Finding, reset: &str) {
+    out.number(finding.line).text(":").number(finding.column).text(reset);
+    push_kind(out.text(": byte ").number(finding.offset).text(": "), finding);
     if let Some(cause) = finding.cause {
-        out.extend_from_slice(b" (");
-        push_cause(out, cause, "\"");
-        out.extend_from_slice(b"?)");
+        push_cause(out.text(" ("), cause, "\"").text("?)");
     }
-    if let Some(guess) = finding.guess {
-        let is_said = matches!(finding.kind, Kind::Wide(_))
-            || guess.encoding == Encoding::WINDOWS_1252
-                && matches!(
-                    finding.cause,
-                    Some(Cause::Windows1252(_) | Cause::Windows1252OrCut(_))
-                );
-        if !is_said {
-            let verb = if guess.is_clear { "looks like" } else { "may be" };
-            push(out, format_args!("; the text {verb} {}", guess.encoding));
+    let is_said = |encoding| match finding.cause {
+        Some(Cause::Windows1252(_) | Cause::Windows1252OrCut(_)) => {
+            encoding == Encoding::WINDOWS_1252
         }
+        _ => matches!(finding.kind, Kind::Wide(_)),
+    };
+    if let Some(guess) = finding.guess.filter(|guess| !is_said(guess.encoding)) {
+        let verb = if guess.is_clear { "; the text looks like " } else { "; the text may be " };
+        out.text(verb).text(guess.encoding.name());
     }
     if let Some(record) = finding.record {
-        push_number(out, " [record ", record);
-        out.push(b']');
+        out.text(" [record ").number(record).text("]");
     }
-    out.push(b'\n');
+    out.text("\n");
 }
 
-/// Appends what is wrong.
+/// What is wrong, in words.
+pub fn reason(finding: &Finding) -> String {
+    let mut words = Vec::new();
+    push_kind(&mut words, finding);
+    String::from_utf8_lossy(&words).into()
+}
+
 #[inline]
-pub fn push_kind(out: &mut Vec<u8>, finding: &Finding) {
-    let excerpt = &finding.excerpt;
-    match finding.kind {
-        Kind::IllFormed(kind) => push_ill_formed(out, kind, excerpt),
-        Kind::Profile(character, rule) => {
-            let (code, profile) = (u32::from(character), rule.name());
-            push(out, format_args!("U+{code:04X} is refused by {profile}: {rule}"));
-        }
-        Kind::Bom => push(out, format_args!("{} is a byte order mark", hex(excerpt.bytes()))),
-        Kind::Wide(encoding) => {
-            let nuls =
-                if encoding.is_utf16() { "every other byte is" } else { "three bytes in four are" };
-            push(out, format_args!("{nuls} NUL: the text is {encoding} without a BOM"));
-        }
-        Kind::Binary(format) => push(out, NotText(format)),
-        Kind::Json(fault) => {
-            let (bytes, profile) = (escape::text(excerpt.bytes()), finding.kind.profile());
-            let why = match fault {
-                JsonFault::LeadingBom => "JSON must not start with a byte order mark",
-                JsonFault::UnpairedSurrogate => "it is half of a surrogate pair",
-                JsonFault::NulEscape => "PostgreSQL text cannot hold NUL",
-            };
-            push(out, format_args!("{bytes} is refused by {}: {why}", profile.unwrap_or_default()));
-        }
+fn push_kind(out: &mut Vec<u8>, Finding { kind, excerpt, .. }: &Finding) {
+    let (shown, profile) = (|| escape::text(excerpt.bytes()), kind.profile().unwrap_or_default());
+    let refused = |why| format!("{} is refused by {profile}: {why}", shown());
+    let nuls = |how, encoding| format!("{how} NUL: the text is {encoding} without a BOM");
+    let words = match *kind {
+        Kind::IllFormed(kind) => return push_ill_formed(out, kind, excerpt),
+        Kind::Profile(it, rule) => format!("U+{:04X} is refused by {profile}: {rule}", it as u32),
+        Kind::Bom => "EF BB BF is a byte order mark".into(),
+        Kind::Wide(encoding) if encoding.is_utf16() => nuls("every other byte is", encoding),
+        Kind::Wide(encoding) => nuls("three bytes in four are", encoding),
+        Kind::Binary(format) => format!("{}{format}, not text", article(format)),
+        Kind::Json(JsonFault::LeadingBom) => refused("JSON must not start with a byte order mark"),
+        Kind::Json(JsonFault::UnpairedSurrogate) => refused("it is half of a surrogate pair"),
+        Kind::Json(JsonFault::NulEscape) => refused("PostgreSQL text cannot hold NUL"),
         Kind::DoubleEncoded(original, encoding) => {
-            let original = original.to_string();
-            let [now, was] = [excerpt.bytes(), original.as_bytes()].map(escape::text);
-            push(out, format_args!("\"{now}\" is \"{was}\", read as {encoding} and encoded again"));
+            let was = escape::text(original.to_string().as_bytes());
+            format!("\"{}\" is \"{was}\", read as {encoding} and encoded again", shown())
         }
-        Kind::Replacement => push(out, "U+FFFD stands where an earlier reader dropped bytes"),
-        Kind::C1Control(control) => {
-            push(out, format_args!("U+{:04X} is a C1 control", u32::from(control)));
-        }
-        Kind::UnclosedQuote => push(out, "this quote never closes, so the rest is one bad record"),
-    }
+        Kind::Replacement => "U+FFFD stands where an earlier reader dropped bytes".into(),
+        Kind::C1Control(control) => format!("U+{:04X} is a C1 control", control as u32),
+        Kind::UnclosedQuote => "this quote never closes, so the rest is one bad record".into(),
+    };
+    push(out, words);
 }
 
+#[inline]
 fn push_ill_formed(out: &mut Vec<u8>, kind: ErrorKind, excerpt: &Excerpt) {
-    let lead = excerpt.bytes()[0];
+    let (lead, next) = (excerpt.bytes()[0], excerpt.after().get(..1).unwrap_or_default());
+    out.hex(excerpt.bytes());
     // These leads are wrong only together with the byte after them.
-    let is_pair = matches!(lead, 0xE0 | 0xED | 0xF0 | 0xF4)
-        && matches!(kind, ErrorKind::Overlong | ErrorKind::Surrogate | ErrorKind::TooLarge);
-    match excerpt.after().first() {
-        Some(&next) if is_pair => push_hex(out, &[lead, next]),
-        _ => push_hex(out, excerpt.bytes()),
+    let is_cut = matches!(kind, ErrorKind::MissingContinuation | ErrorKind::Truncated);
+    if matches!(lead, 0xE0 | 0xED | 0xF0 | 0xF4) && !is_cut {
+        out.text(" ").hex(next);
     }
-    let rest = match kind {
-        ErrorKind::UnexpectedContinuation => " continues a character, but none has started",
-        ErrorKind::Overlong => " starts an overlong form",
-        ErrorKind::Surrogate => " starts a UTF-16 surrogate",
-        ErrorKind::TooLarge => " starts a value past U+10FFFF",
-        ErrorKind::InvalidByte => " is never used in UTF-8",
+    match kind {
+        ErrorKind::UnexpectedContinuation => {
+            out.text(" continues a character, but none has started")
+        }
+        ErrorKind::Overlong => out.text(" starts an overlong form"),
+        ErrorKind::Surrogate => out.text(" starts a UTF-16 surrogate"),
+        ErrorKind::TooLarge => out.text(" starts a value past U+10FFFF"),
+        ErrorKind::InvalidByte => out.text(" is never used in UTF-8"),
         ErrorKind::MissingContinuation | ErrorKind::Truncated => {
-            push_number(out, " starts a ", lead.leading_ones().into());
-            out.extend_from_slice(b"-byte character, but ");
-            match excerpt.after().first() {
-                Some(&next) if kind == ErrorKind::MissingContinuation => {
-                    push_hex(out, &[next]);
-                    " follows"
-                }
-                _ => "the input ends",
+            out.text(" starts a ").number(lead.leading_ones().into()).text("-byte character, but ");
+            if next.is_empty() {
+                out.text("the input ends")
+            } else {
+                out.hex(next).text(" follows")
             }
         }
     };
-    out.extend_from_slice(rest.as_bytes());
+}
+
+/// Appends `cause`, with `quote` around any character, which is printable and not ASCII.
+#[inline(always)]
+pub fn push_cause<'a>(out: &'a mut Vec<u8>, cause: Cause, quote: &str) -> &'a mut Vec<u8> {
+    const CUT: &str = "a character cut at the end of the line";
+    let quoted = |out: &'a mut Vec<u8>, it: char| {
+        out.text(quote).text(it.encode_utf8(&mut [0; 4])).text(quote)
+    };
+    match cause {
+        Cause::Bom(encoding) if encoding.is_utf16() => out.text("a UTF-16 BOM"),
+        Cause::Bom(_) => out.text("a UTF-32 BOM"),
+        Cause::Cesu8(character) => quoted(out.text("a CESU-8 pair for "), character),
+        Cause::JavaNul => out.text("C0 80, Java's form of NUL"),
+        Cause::OldForm(len) => out.text("an old ").number(len.into()).text("-byte form"),
+        Cause::CutAtLineEnd => out.text(CUT),
+        Cause::Windows1252(letter) => quoted(out.text("Windows-1252 "), letter),
+        Cause::Windows1252OrCut(it) => {
+            quoted(out.text("Windows-1252 "), it).text(", or ").text(CUT)
+        }
+    }
+}
+
+/// What goes before the name of a binary format.
+fn article(format: &str) -> &str {
+    let has_vowel =
+        ["A", "E", "O", "i", "HDF", "LLVM", "SQL"].iter().any(|it| format.starts_with(it));
+    match format.rsplit_once(' ') {
+        Some((_, "audio" | "media")) => "",
+        _ if has_vowel => "an ",
+        _ => "a ",
+    }
 }

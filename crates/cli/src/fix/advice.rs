@@ -2,18 +2,10 @@
 
 use std::path::Path;
 
-use utf8scan_engine::Label;
-use utf8scan_engine::Name;
 use utf8scan_engine::fix::{Fix, Reason, Refusal, Remedy};
+use utf8scan_engine::{Label, Name};
 
 use crate::{escape, stdio};
-
-/// Where the user has asked for the fixed text to go.
-#[derive(Clone, Copy)]
-pub enum Destination<'a> {
-    InPlace,
-    Copy(&'a Path),
-}
 
 /// The flags that get past a refusal of `fix`, for someone who knows better.
 pub fn hint(refusal: &Refusal, fix: &Fix) -> Option<&'static str> {
@@ -49,29 +41,26 @@ pub fn hint(refusal: &Refusal, fix: &Fix) -> Option<&'static str> {
 
 /// The words of the command that applies `remedy` to `name`. It overwrites the input only if that
 /// was asked for and the remedy is sure.
-pub fn command(remedy: &Remedy, name: &Name, to: Destination<'_>) -> String {
-    let (verb, option, cesu8) = match &remedy.fix {
-        Fix::Convert(options) => ("convert", options.from.map(|from| ("--from", from)), false),
-        Fix::Repair(options) => {
-            ("repair", options.fallback.map(|it| ("--fallback", it.label())), options.cesu8)
+pub fn command(remedy: &Remedy, name: &Name, output: Option<&Path>) -> String {
+    let flag =
+        |flag, label: Option<Label>| label.map(|it| format!(" {flag} {it}")).unwrap_or_default();
+    let verb = match &remedy.fix {
+        Fix::Convert(it) => format!("convert{}", flag("--from", it.from)),
+        Fix::Repair(it) if it.cesu8 => "repair --cesu8".into(),
+        Fix::Repair(it) => {
+            format!("repair{}", flag("--fallback", it.fallback.map(|it| it.label())))
         }
-        Fix::StripBom => ("strip-bom", None, false),
+        Fix::StripBom => "strip-bom".into(),
     };
-    let mut words = vec![format!("utf8scan {verb}")];
-    words.extend(option.map(|(flag, label)| format!("{flag} {label}")));
-    words.extend(cesu8.then(|| "--cesu8".into()));
-    let input = Some(name.path()).filter(|path| !stdio::is_named_by(path));
-    match to {
-        Destination::InPlace if remedy.is_sure => words.push("--write".into()),
-        Destination::Copy(output)
-            if !stdio::is_named_by(output) && (remedy.is_sure || !output.exists()) =>
-        {
-            words.push(format!("-o {}", quoted(output)));
+    let to = match output {
+        None if remedy.is_sure => " --write".into(),
+        Some(it) if !stdio::is_named_by(it) && (remedy.is_sure || !it.exists()) => {
+            format!(" -o {}", quoted(it))
         }
-        _ => {}
-    }
-    words.extend(input.map(quoted));
-    words.join(" ")
+        _ => String::new(),
+    };
+    let input = (!stdio::is_named_by(name.path())).then(|| format!(" {}", quoted(name.path())));
+    format!("utf8scan {verb}{to}{}", input.unwrap_or_default())
 }
 
 /// `path` as one word for a POSIX shell, which neither that nor the terminal nor we act on.

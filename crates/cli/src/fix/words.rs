@@ -1,168 +1,100 @@
-//! What a fix did or why it did not, in words and in JSON.
+//! What a fix did or why it did not, in words and in JSON. Without an `output`, it was in place.
 
-use serde::Serialize;
-use utf8scan_engine::Label;
+use std::path::Path;
+
+use serde_json::{Value, json};
 use utf8scan_engine::fix::{Fix, Fixed, Refusal};
-use utf8scan_engine::{Name, Summary};
+use utf8scan_engine::{Label, Name};
 
-use super::advice::{self, Destination};
-use crate::report::Report;
-use crate::report::json::{JsonName, SummaryRecord};
-use crate::{escape, status::Status};
+use super::advice;
+use crate::escape;
+use crate::report::{Report, counted, json::rounded};
 
-#[derive(Serialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
-enum Record<'a> {
-    Rewritten {
-        #[serde(flatten)]
-        name: JsonName<'a>,
-        encoding: Option<&'static str>,
-        relabelled: Option<&'a str>,
-        cesu8: u64,
-        fallback: u64,
-        replaced: u64,
-    },
-    Refused(Objection<'a>),
-    Warning(Objection<'a>),
-}
-
-#[derive(Serialize)]
-struct Objection<'a> {
-    #[serde(flatten)]
-    name: JsonName<'a>,
-    cause: &'static str,
-    message: String,
-    line: Option<u64>,
-    offset: Option<u64>,
-    readings: Vec<Reading<'a>>,
-    advice: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Reading<'a> {
-    encoding: &'static str,
-    confidence: Option<f64>,
-    preview: &'a str,
-}
-
-pub fn fixed(name: &Name, fixed: &Fixed, fix: &Fix, to: Destination<'_>, report: &mut Report) {
-    let Fixed { from, cesu8, fallback, replaced, .. } = *fixed;
-    let read_as = match fix {
-        Fix::Repair(options) => options.fallback.map(|fallback| fallback.label()),
-        _ => None,
+pub fn fixed(name: &Name, fixed: &Fixed, fix: &Fix, output: Option<&Path>, report: &mut Report) {
+    let Fixed { from, ref relabelled, cesu8, fallback, replaced, .. } = *fixed;
+    let encoding = match fix {
+        Fix::Repair(options) => options.fallback.map(|it| it.label().name()),
+        // A guess at Big5 is decoded as the part of it that is beyond doubt.
+        Fix::Convert(options) if options.from.is_none() => from.map(|it| it.encoding().name()),
+        _ => from.map(Label::name),
     };
-    // A guess at Big5 is decoded as the part of it that is beyond doubt.
-    let is_given = matches!(fix, Fix::Convert(options) if options.from.is_some());
-    let from = from.map(|from| if is_given { from.name() } else { from.encoding().name() });
-    let line = format!("{}: {}", escape::name(name), describe(fixed, from, read_as));
-    match to {
+    let line = format!("{}: {}", escape::name(name), describe(fixed, encoding.unwrap_or_default()));
+    let fields = json!({
+        "encoding": encoding, "relabelled": relabelled,
+        "cesu8": cesu8, "fallback": fallback, "replaced": replaced,
+    });
+    match output {
         _ if !fixed.is_change() => {}
-        _ if report.format.json => report.record(&Record::Rewritten {
-            name: JsonName(name),
-            encoding: from.or(read_as.map(Label::name)),
-            relabelled: fixed.relabelled.as_deref(),
-            cesu8,
-            fallback,
-            replaced,
-        }),
-        Destination::InPlace => report.line(line),
-        Destination::Copy(_) => report.note(line),
+        _ if report.flags.json => report.record("rewritten", name, &fields),
+        None => report.line(line),
+        Some(_) => report.note(line),
     }
     if let Some(warning) = &fixed.warning {
-        if report.format.json {
-            report.record(&Record::Warning(objection(name, warning, None)));
-        }
-        report.note(format_args!(
-            "{}: warning: {warning}{}",
-            escape::name(name),
-            readings(warning)
-        ));
+        object("warning", name, warning, &format!("warning: {warning}"), None, report);
     }
 }
 
-fn describe(fixed: &Fixed, from: Option<&str>, read_as: Option<Label>) -> String {
-    let Fixed { cesu8, fallback, replaced, boms, .. } = *fixed;
-    let bytes = |count| if count == 1 { "byte" } else { "bytes" };
+fn describe(fixed: &Fixed, encoding: &str) -> String {
+    let Fixed { from, cesu8, fallback, replaced, boms, .. } = *fixed;
     let ways = [
-        (cesu8, "read as CESU-8".into()),
-        (fallback, format!("read as {}", read_as.map_or("", Label::name))),
-        (replaced, "replaced by U+FFFD".into()),
+        (cesu8, "read as ", "CESU-8"),
+        (fallback, "read as ", encoding),
+        (replaced, "replaced by ", "U+FFFD"),
     ];
-    let ways = ways.iter().filter(|way| way.0 > 0).map(|(count, way)| format!("{count} {way}"));
-    let ways = ways.collect::<Vec<_>>().join(", ");
-    let change = match (from, cesu8 + fallback + replaced, boms) {
-        (Some(from), 0, _) => Some(format!("converted from {from}")),
-        (Some(from), lost, _) => Some(format!(
-            "converted from {from}; {lost} undecodable {} replaced by U+FFFD",
-            bytes(lost)
+    let ways =
+        ways.iter().filter(|way| way.0 > 0).map(|(count, how, by)| format!("{count} {how}{by}"));
+    let mut parts = Vec::from_iter(from.map(|_| format!("converted from {encoding}")));
+    match (from, cesu8 + fallback + replaced, boms) {
+        (_, 0, 0) => {}
+        (_, 0, 1) => parts.push("removed the BOM".into()),
+        (_, 0, _) => parts.push(format!("removed {boms} BOMs")),
+        (Some(_), lost, _) => parts.push(counted(lost, "undecodable byte") + " replaced by U+FFFD"),
+        (None, all, _) => parts.push(format!(
+            "repaired {}: {}",
+            counted(all, "ill-formed byte"),
+            Vec::from_iter(ways).join(", ")
         )),
-        (_, 0, 0) => None,
-        (_, 0, 1) => Some("removed the BOM".into()),
-        (_, 0, _) => Some(format!("removed {boms} BOMs")),
-        (_, total, _) => Some(format!("repaired {total} ill-formed {}: {ways}", bytes(total))),
-    };
-    let label =
-        fixed.relabelled.iter().map(|old| format!("corrected the declaration from {old} to UTF-8"));
-    change.into_iter().chain(label).collect::<Vec<_>>().join("; ")
+    }
+    let old = fixed.relabelled.iter().map(|old| escape::text(old.as_bytes()));
+    parts.extend(old.map(|old| format!("corrected the declaration from {old} to UTF-8")));
+    parts.join("; ")
 }
 
 pub fn refused(
     name: &Name,
     refusal: &Refusal,
     fix: &Fix,
-    to: Destination<'_>,
+    output: Option<&Path>,
     report: &mut Report,
 ) {
-    report.raise(Status::Finding);
-    let command = refusal.remedy.as_ref().map(|remedy| advice::command(remedy, name, to));
-    let hint = advice::hint(refusal, fix).map_or_else(String::new, |hint| format!("; {hint}"));
-    let advice = command.as_ref().map_or_else(String::new, |words| format!("\n  try: {words}"));
-    if report.format.json {
-        report.record(&Record::Refused(objection(name, refusal, command)));
-    }
-    report.note(format_args!(
-        "{}: {refusal}{hint}{}{advice}",
-        escape::name(name),
-        readings(refusal)
-    ));
+    let command = refusal.remedy.as_ref().map(|remedy| advice::command(remedy, name, output));
+    let hint = advice::hint(refusal, fix).map(|hint| format!("; {hint}")).unwrap_or_default();
+    object("refused", name, refusal, &format!("{refusal}{hint}"), command, report);
 }
 
-/// The readings side by side, each on a line of its own.
-fn readings(refusal: &Refusal) -> String {
-    let lines = refusal.readings.iter().map(|reading| {
-        let percent = reading.confidence.map(|confidence| format!("{:5.1}%  ", confidence * 100.0));
-        let (name, text) = (reading.encoding.name(), escape::text(reading.text.as_bytes()));
-        format!("\n  {name:<14} {}{text}", percent.unwrap_or_default())
+/// Prints `message`, the readings of `refusal` side by side, and the `advice`.
+fn object(
+    kind: &str,
+    name: &Name,
+    refusal: &Refusal,
+    message: &str,
+    advice: Option<String>,
+    report: &mut Report,
+) {
+    let (mut note, mut readings) =
+        (format!("{}: {}", escape::name(name), escape::text(message.as_bytes())), Vec::new());
+    for it in &refusal.readings {
+        let (encoding, text) = (it.encoding.name(), escape::text(it.text.as_bytes()));
+        let percent = it.confidence.map(|it| format!("{:5.1}%  ", it * 100.0)).unwrap_or_default();
+        note += &format!("\n  {encoding:<14} {percent}{text}");
+        readings.push(json!({"encoding": encoding, "confidence": it.confidence.map(rounded), "preview": it.text}));
+    }
+    note.extend(advice.as_ref().map(|command| format!("\n  try: {command}")));
+    let (line, offset) = refusal.place.map(|place| (place.line, place.offset)).unzip();
+    let fields: Value = json!({
+        "cause": refusal.reason.name(), "message": refusal.reason.to_string(),
+        "line": line, "offset": offset, "readings": readings, "advice": advice,
     });
-    lines.collect()
-}
-
-fn objection<'a>(name: &'a Name, refusal: &'a Refusal, advice: Option<String>) -> Objection<'a> {
-    let readings = refusal.readings.iter().map(|reading| Reading {
-        encoding: reading.encoding.name(),
-        confidence: reading.confidence.map(|confidence| (confidence * 1000.0).round() / 1000.0),
-        preview: &reading.text,
-    });
-    Objection {
-        name: JsonName(name),
-        cause: refusal.reason.name(),
-        message: refusal.reason.to_string(),
-        line: refusal.place.map(|place| place.line),
-        offset: refusal.place.map(|place| place.offset),
-        readings: readings.collect(),
-        advice,
-    }
-}
-
-/// The last JSON record, in which the refused files count as invalid.
-pub fn summary(summary: &Summary, rewritten: u64, report: &mut Report) {
-    #[derive(Serialize)]
-    struct Record {
-        #[serde(flatten)]
-        summary: SummaryRecord,
-        rewritten: u64,
-    }
-    if report.format.json {
-        report.record(&Record { summary: SummaryRecord::new(summary), rewritten });
-    }
+    report.flags.json.then(|| report.record(kind, name, &fields));
+    report.note(note);
 }

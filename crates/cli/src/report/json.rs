@@ -1,91 +1,94 @@
-//! JSON that is also safe to print on a terminal.
+//! JSON records that are also safe to print on a terminal.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use serde::{Serialize, Serializer, ser::SerializeMap};
-use serde_json::ser::Formatter;
-use utf8scan_engine::{Name, Summary, check::Counts, fix::split::Sorted};
+use serde::Serialize;
+use serde_json::{Map, Value, json, ser::Formatter};
+use utf8scan_engine::{Event, Failure, Name, Summary, archive::Limit, check::Counts};
 
 use crate::escape;
 
 /// Appends `value` as JSON, on one line.
-pub fn push(out: &mut Vec<u8>, value: &impl Serialize) {
+pub fn push_value(out: &mut Vec<u8>, value: &impl Serialize) {
     let mut serializer = serde_json::Serializer::with_formatter(out, Printable);
     value.serialize(&mut serializer).expect("records are plain data, and a Vec takes every write");
 }
 
-/// The `path` and `members` fields of a record.
-pub struct JsonName<'a>(pub &'a Name);
-
-impl Serialize for JsonName<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let string = |bytes| escape::ill_formed(bytes).to_string();
-        let members: Vec<_> = self.0.members().iter().map(|member| string(member)).collect();
-        let mut fields = serializer.serialize_map(Some(2))?;
-        fields.serialize_entry("path", &string(self.0.path_bytes()))?;
-        fields.serialize_entry("members", &members)?;
-        fields.end()
+/// Appends the fields that a record starts with.
+pub fn push_start(out: &mut Vec<u8>, kind: &str, name: Option<&Name>) {
+    out.extend_from_slice(br#"{"type":"#);
+    push_value(out, &kind);
+    if let Some(name) = name {
+        out.extend_from_slice(br#","path":"#);
+        push_value(out, &escape::ill_formed(name.path_bytes()));
+        out.extend_from_slice(br#","members":"#);
+        push_value(out, &Vec::from_iter(name.members().iter().map(|it| escape::ill_formed(it))));
     }
 }
 
-/// The record of something that was not read, or not to its end.
-#[derive(Serialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
-pub enum Unread<'a> {
-    Failure {
-        #[serde(flatten)]
-        name: JsonName<'a>,
-        message: &'a str,
-    },
-    Skipped {
-        #[serde(flatten)]
-        name: JsonName<'a>,
-        reason: &'a str,
-    },
+/// Appends a record that goes on with the `fields` of an object.
+pub fn push_record(out: &mut Vec<u8>, kind: &str, name: Option<&Name>, fields: &Value) {
+    push_start(out, kind, name);
+    let brace = out.len();
+    push_value(out, fields);
+    out[brace] = b',';
+    out.push(b'\n');
 }
 
-/// The last record of a run.
-#[derive(Serialize)]
-#[serde(tag = "type", rename = "summary")]
-pub struct SummaryRecord {
-    files: u64,
-    invalid: u64,
-    skipped: u64,
-    failed: u64,
-    bytes: u64,
-    #[serde(flatten)]
-    sorted: Option<SortedFields>,
-    #[serde(flatten)]
-    counts: Option<CountFields>,
-}
-
-#[derive(Serialize)]
-struct SortedFields {
-    good: u64,
-    bad: u64,
-}
-
-#[derive(Serialize)]
-struct CountFields {
-    kinds: BTreeMap<&'static str, u64>,
-    encodings: BTreeMap<&'static str, u64>,
-}
-
-impl SummaryRecord {
-    pub fn new(&Summary { files, invalid, skipped, failed, bytes, .. }: &Summary) -> Self {
-        Self { files, invalid, skipped, failed, bytes, sorted: None, counts: None }
+/// Appends the record of a skip or a failure.
+pub fn push_unread<T>(out: &mut Vec<u8>, event: &Event<T>) {
+    match event {
+        Event::Skipped(name, why) => {
+            push_record(out, "skipped", Some(name), &json!({"reason": why}))
+        }
+        Event::Failed(name, why) => {
+            push_record(out, "failure", Some(name), &json!({"message": message(why)}))
+        }
+        Event::Found(..) | Event::Judged(..) => {}
     }
+}
 
-    pub fn with_counts(self, counts: &Counts) -> Self {
-        let [kinds, encodings] =
-            [&counts.kinds, &counts.encodings].map(|counts| counts.iter().copied().collect());
-        Self { counts: Some(CountFields { kinds, encodings }), ..self }
+/// Appends the last record of a run, with the verb's `own` fields and the `counts` of its findings.
+pub fn push_summary(
+    out: &mut Vec<u8>,
+    summary: &Summary,
+    own: &[(&str, u64)],
+    counts: Option<&Counts>,
+) {
+    let Summary { files, invalid, skipped, failed, bytes, .. } = *summary;
+    let object =
+        |pairs: &[(&str, u64)]| Map::from_iter(pairs.iter().map(|it| (it.0.into(), it.1.into())));
+    let shared = [
+        ("files", files),
+        ("invalid", invalid),
+        ("skipped", skipped),
+        ("failed", failed),
+        ("bytes", bytes),
+    ];
+    let mut fields = Value::from(object(&[&shared, own].concat()));
+    for (key, counts) in
+        counts.iter().flat_map(|it| [("kinds", &it.kinds), ("encodings", &it.encodings)])
+    {
+        fields[key] = object(counts).into();
+        fields[key].sort_all_objects();
     }
+    push_record(out, "summary", None, &fields);
+}
 
-    pub fn with_sorted(self, sorted: Option<Sorted>) -> Self {
-        Self { sorted: sorted.map(|Sorted { good, bad, .. }| SortedFields { good, bad }), ..self }
-    }
+/// What went wrong, and which flag would let it through.
+pub fn message(failure: &Failure) -> String {
+    let flag = match if let Failure::Archive(error) = failure { error.limit() } else { None } {
+        None => return failure.to_string(),
+        Some(Limit::Depth) => "--max-depth",
+        Some(Limit::TarHeader) => "--max-tar-header",
+        Some(Limit::Expansion) => "--max-expansion",
+    };
+    format!("{failure} ({flag} raises the limit)")
+}
+
+/// A probability, to the digits that mean something.
+pub fn rounded(confidence: f64) -> f64 {
+    (confidence * 1000.0).round() / 1000.0
 }
 
 /// JSON asks only for the C0 controls to be escaped; this escapes all that a terminal acts on.
@@ -94,15 +97,15 @@ struct Printable;
 impl Formatter for Printable {
     fn write_string_fragment<W: Write + ?Sized>(
         &mut self,
-        out: &mut W,
+        to: &mut W,
         text: &str,
     ) -> io::Result<()> {
         let mut written = 0;
         for (at, c) in text.char_indices().filter(|&(_, c)| escape::is_unprintable(c)) {
             // None of them is beyond U+FFFF, where JSON needs a pair of escapes.
-            write!(out, "{}\\u{:04x}", &text[written..at], u32::from(c))?;
+            write!(to, "{}\\u{:04x}", &text[written..at], u32::from(c))?;
             written = at + c.len_utf8();
         }
-        out.write_all(&text.as_bytes()[written..])
+        to.write_all(&text.as_bytes()[written..])
     }
 }

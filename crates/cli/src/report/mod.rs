@@ -6,16 +6,12 @@ mod progress;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-use utf8scan_engine::archive::Limit;
-use utf8scan_engine::{Control, Event, Failure, Filter, Name, Sink, Summary};
+use indicatif::ProgressBar;
+use serde_json::Value;
+use utf8scan_engine::{Control, Event, Failure, Filter, Name, Sink, Summary, check::Counts};
 
-use self::{
-    json::{JsonName, Unread},
-    progress::Progress,
-};
 use crate::{escape, status::Status, stdio};
 
 /// How much output may wait before it is written.
@@ -23,41 +19,40 @@ const MAX_PENDING: usize = 64 << 10;
 
 /// How a report reads.
 #[derive(Clone, Copy, Default)]
-pub struct Format {
-    /// Failures and skips are also JSON records on standard output.
+pub struct Flags {
+    /// Failures, skips and the summary are also JSON records on standard output.
     pub json: bool,
     /// Skips are listed, not only counted.
     pub verbose: bool,
-    /// There is no progress bar and no closing count.
+    /// There is no progress bar.
     pub quiet: bool,
 }
 
 /// Writing never fails: once standard output is gone, the [sink](Self::sink) ends the run, and
 /// [`finish`](Self::finish) gives a failing status.
+#[derive(Default)]
 pub struct Report {
-    pub format: Format,
+    pub flags: Flags,
     pending: Vec<u8>,
     /// Whether someone watches, so that results should not wait for more.
     is_watched: bool,
     is_broken: bool,
     status: Status,
-    progress: Option<Progress>,
+    bar: Option<ProgressBar>,
 }
 
 impl Report {
-    pub fn new(format: Format) -> Self {
-        let (is_watched, status) = (io::stdout().is_terminal(), Status::Fine);
-        Self { format, pending: Vec::new(), is_watched, is_broken: false, status, progress: None }
+    pub fn new(flags: Flags) -> Self {
+        Self { flags, is_watched: io::stdout().is_terminal(), ..Self::default() }
     }
 
     /// Starts the bar for a run over `paths`, if standard error is a terminal.
     pub fn show_progress(&mut self, paths: &[PathBuf], filter: &Filter) -> Control {
-        if self.format.quiet || !io::stderr().is_terminal() {
+        if self.flags.quiet || !io::stderr().is_terminal() {
             return Control::default();
         }
-        let (progress, control) = Progress::start(paths.to_vec(), filter.clone());
-        self.progress = Some(progress);
-        control
+        let bar = self.bar.insert(progress::start(paths.to_vec(), filter.clone())).clone();
+        Control::with_progress(move |len| bar.inc(len))
     }
 
     /// A sink that has `word` print each event, and then reports skips and failures itself.
@@ -74,7 +69,6 @@ impl Report {
     }
 
     /// Appends whole lines to standard output.
-    #[inline]
     pub fn result(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
         write(&mut self.pending);
         if self.pending.len() >= MAX_PENDING {
@@ -88,143 +82,114 @@ impl Report {
     }
 
     /// Prints a JSON record to standard output.
-    pub fn record(&mut self, record: &impl Serialize) {
-        self.result(|out| {
-            json::push(out, record);
-            out.push(b'\n');
-        });
+    pub fn record(&mut self, kind: &str, name: &Name, fields: &Value) {
+        self.result(|out| json::push_record(out, kind, Some(name), fields));
     }
 
-    /// Prints a line to standard error. The caller escapes what it quotes.
+    /// Prints a line to standard error. The caller escapes what it quotes. If that fails there is
+    /// nowhere left to say so, and the status still tells.
     pub fn note(&mut self, line: impl Display) {
         self.flush();
         if !self.is_broken {
-            self.warn(line);
+            let _ = self.without_bar(|| io::stderr().write_all(format!("{line}\n").as_bytes()));
         }
     }
 
-    /// Says that `name` could not be read or written, which makes the status a failure.
-    pub fn failure(&mut self, name: &Name, cause: impl Display) {
-        self.raise(Status::Failure);
-        let message = &cause.to_string();
-        if self.format.json {
-            self.record(&Unread::Failure { name: JsonName(name), message });
-        }
-        let (name, message) = (escape::name(name), escape::text(message.as_bytes()));
-        self.note(format_args!("utf8scan: {name}: {message}"));
+    /// Says that something is wrong with `path`, which makes the status a failure.
+    pub fn failure(&mut self, path: &Path, error: io::Error) {
+        let _ = self.sink(|_, _| ()).accept(Event::<()>::Failed(Name::of(path), error.into()));
     }
 
-    /// Says, if that is wanted, that `name` was left unread on purpose.
-    pub fn skipped(&mut self, name: &Name, reason: &str) {
-        if self.format.json {
-            self.record(&Unread::Skipped { name: JsonName(name), reason });
-        } else if self.format.verbose {
-            self.note(format_args!("{}: skipped: {reason}", escape::name(name)));
+    /// Prints the last JSON record, if there are any.
+    pub fn summary(&mut self, summary: &Summary, own: &[(&str, u64)], counts: Option<&Counts>) {
+        if self.flags.json {
+            self.result(|out| json::push_summary(out, summary, own, counts));
         }
     }
 
-    /// Prints the counts, as in "3 files `done`, 1 `faulty`, 2 skipped".
-    pub fn summary(&mut self, summary: &Summary, done: &str, faulty: &str) {
+    /// Prints the closing line of a scan, as in "3 files `done`, 1 `faulty`, 2 skipped".
+    pub fn count_files(&mut self, summary: &Summary, done: &str, faulty: &str) {
         let Summary { files, invalid, skipped, failed, .. } = *summary;
-        if !self.format.quiet {
-            let first = format!("{files} file{} {done}", if files == 1 { "" } else { "s" });
-            self.counts(first, &[(invalid, faulty), (skipped, "skipped"), (failed, "failed")]);
-        }
+        let first = format!("{} {done}", counted(files, "file"));
+        self.counts(first, &[(invalid, faulty), (skipped, "skipped"), (failed, "failed")]);
     }
 
     /// Prints a closing line: `first`, and those of the `others` that are not 0.
-    pub fn counts(&mut self, first: impl Display, others: &[(u64, &str)]) {
+    pub fn counts(&mut self, first: String, others: &[(u64, &str)]) {
         let shown = others.iter().filter(|&&(count, _)| count > 0);
-        let rest: String = shown.map(|(count, what)| format!(", {count} {what}")).collect();
-        self.progress = None;
-        self.note(format_args!("{first}{rest}"));
+        self.note(shown.fold(first, |line, (count, what)| format!("{line}, {count} {what}")));
     }
 
     /// Prints what is waiting, and gives the status.
     pub fn finish(mut self) -> Status {
+        self.bar.take().inspect(ProgressBar::finish_and_clear);
         self.flush();
         if self.is_broken && self.status == Status::Fine { Status::Failure } else { self.status }
     }
 
     fn flush(&mut self) {
-        if !self.pending.is_empty()
-            && !self.is_broken
-            && let Err(error) = self.without_bar(|| stdio::print(&self.pending))
-        {
-            self.is_broken = true;
-            // A reader that has seen enough, such as `head`, is no cause for a message.
-            if error.kind() != ErrorKind::BrokenPipe {
-                self.raise(Status::Failure);
-                self.warn(format_args!("utf8scan: standard output: {error}"));
-            }
+        if self.pending.is_empty() || self.is_broken {
+            return self.pending.clear();
         }
+        let printed = self.without_bar(|| stdio::print(&self.pending));
         self.pending.clear();
-    }
-
-    /// If standard error fails there is nowhere left to say so, and the status still tells.
-    fn warn(&self, line: impl Display) {
-        let _ = self.without_bar(|| io::stderr().write_all(format!("{line}\n").as_bytes()));
-    }
-
-    fn without_bar<T>(&self, print: impl FnOnce() -> T) -> T {
-        match &self.progress {
-            Some(progress) => progress.suspend(print),
-            None => print(),
+        if let Err(failure @ Failure::Write(_, error)) = &printed
+            && !is_broken_pipe(failure)
+        {
+            self.raise(Status::Failure);
+            self.note(format_args!("utf8scan: standard output: {error}"));
         }
+        self.is_broken = printed.is_err();
     }
 
-    fn flow(&self) -> ControlFlow<()> {
-        if self.is_broken { Break(()) } else { Continue(()) }
+    fn without_bar<T>(&self, print: impl Fn() -> T) -> T {
+        self.bar.as_ref().map_or_else(&print, |bar| bar.suspend(&print))
     }
 }
 
 struct EventSink<'a, F>(&'a mut Report, F);
 
 impl<T, F: FnMut(&mut Report, &Event<T>) + Send> Sink<Event<T>> for EventSink<'_, F> {
-    #[inline]
     fn accept(&mut self, event: Event<T>) -> ControlFlow<()> {
         let Self(report, word) = self;
         word(report, &event);
-        match event {
-            Event::Found(..) => return report.flow(),
-            Event::Judged(_, verdict) if verdict.is_valid => {}
-            Event::Judged(..) => report.raise(Status::Finding),
-            Event::Skipped(name, reason) => report.skipped(&name, reason),
-            Event::Failed(name, failure) => report.failure(&name, describe(&failure)),
+        if report.flags.json {
+            report.result(|out| json::push_unread(out, &event));
         }
-        if report.is_watched { self.flush() } else { report.flow() }
+        match &event {
+            Event::Judged(_, verdict) if !verdict.is_valid => report.raise(Status::Finding),
+            Event::Skipped(name, why) if report.flags.verbose && !report.flags.json => {
+                report.note(format_args!("{}: skipped: {why}", escape::name(name)));
+            }
+            Event::Failed(name, failure) => {
+                report.raise(Status::Failure);
+                let (name, why) =
+                    (escape::name(name), escape::text(json::message(failure).as_bytes()));
+                (!is_broken_pipe(failure))
+                    .then(|| report.note(format_args!("utf8scan: {name}: {why}")));
+            }
+            _ => {}
+        }
+        if report.is_broken || report.is_watched { self.flush() } else { Continue(()) }
     }
 
     fn flush(&mut self) -> ControlFlow<()> {
         self.0.flush();
-        self.0.flow()
+        if self.0.is_broken { Break(()) } else { Continue(()) }
     }
 }
 
-/// What went wrong, and which flag would let it through.
-pub fn describe(failure: &Failure) -> String {
-    let flag = match failure {
-        Failure::Archive(error) => error.limit().map(|limit| match limit {
-            Limit::Depth => "--max-depth",
-            Limit::TarHeader => "--max-tar-header",
-            Limit::Expansion => "--max-expansion",
-        }),
-        _ => None,
-    };
-    flag.map_or_else(|| failure.to_string(), |flag| format!("{failure} ({flag} raises the limit)"))
+/// A reader that has seen enough, such as `head`, is no cause for a message.
+fn is_broken_pipe(failure: &Failure) -> bool {
+    matches!(failure, Failure::Write(_, error) if error.kind() == ErrorKind::BrokenPipe)
+}
+
+/// As in "1 file" and "2 files".
+pub fn counted(count: u64, unit: &str) -> String {
+    format!("{count} {unit}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Appends `text` to a buffer, which cannot fail.
 pub fn push(out: &mut Vec<u8>, text: impl Display) {
     write!(out, "{text}").expect("a Vec takes every write");
-}
-
-/// Appends `label` and `number`, much faster than formatting would.
-#[inline(always)]
-pub fn push_number(out: &mut Vec<u8>, label: &str, number: u64) {
-    out.extend_from_slice(label.as_bytes());
-    match u8::try_from(number) {
-        Ok(digit @ 0..=9) => out.push(b'0' + digit),
-        _ => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
-    }
 }

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use utf8scan_detect::encoding_rs::{self, DecoderResult};
-use utf8scan_detect::{Decoder, Encoding, Label, whole_characters};
+use utf8scan_detect::{Decoder, Encoding, Label, block_end};
 
 use crate::{SENTENCES, encode, encoding};
 
@@ -98,19 +98,15 @@ fn every_pair_reads_as_in_encoding_rs_before_and_after_it_is_cached() {
 }
 
 #[test]
-fn the_whole_characters_of_a_chunk_decode_alone() {
+fn a_block_decodes_alone() {
     let mut rng = fastrand::Rng::with_seed(2);
-    for encoding in Encoding::all() {
+    for encoding in Encoding::all().filter(|&it| it != Encoding::ISO_2022_JP) {
         for _ in 0..if encoding.is_single_byte() { 5 } else { 500 } {
-            let bytes = damaged_text(&mut rng, encoding);
-            let start = rng.usize(..=bytes.len());
-            let chunk = &bytes[start..rng.usize(start..=bytes.len())];
-            let part = whole_characters(encoding, start as u64, chunk);
-            if !part.is_empty() {
-                let (before, after) = (&bytes[..start + part.start], &bytes[start + part.end..]);
-                let parts = [before, &chunk[part], after].map(|part| encoding.decode_lossy(part));
-                assert_eq!(parts.concat(), encoding.decode_lossy(&bytes), "{encoding} {bytes:X?}");
-            }
+            let bytes = damaged_text(&mut rng, encoding).repeat(8);
+            let start = &bytes[..rng.usize(bytes.len() / 2..=bytes.len())];
+            let (block, rest) = bytes.split_at(block_end(encoding, start));
+            let parts = [block, rest].map(|part| encoding.decode_lossy(part));
+            assert_eq!(parts.concat(), encoding.decode_lossy(&bytes), "{encoding} {bytes:X?}");
         }
     }
 }

@@ -1,11 +1,8 @@
 //! The likely cause of ill-formed bytes, where the bytes themselves show it.
 
 use utf8scan::ErrorKind;
-use utf8scan_detect::Encoding;
+use utf8scan_detect::{Encoding, Guess, cesu8};
 use utf8scan_scalar::is_continuation;
-
-use super::guess::Guess;
-use crate::cesu8;
 
 /// How ill-formed bytes likely came about.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,11 +73,9 @@ impl Cause {
             [0xC0, 0x80, ..] => Some(Self::JavaNul),
             [0xED, ..] => cesu8::decode_pair(bytes).map(Self::Cesu8),
             [lead @ 0xF8..=0xFD, ..] => {
-                let rest = bytes.get(1..lead.leading_ones() as usize)?;
-                rest.iter()
-                    .copied()
-                    .all(is_continuation)
-                    .then_some(Self::OldForm(lead.leading_ones()))
+                let (len, rest) =
+                    (lead.leading_ones(), bytes.get(1..lead.leading_ones() as usize)?);
+                rest.iter().all(|&byte| is_continuation(byte)).then_some(Self::OldForm(len))
             }
             _ => None,
         }

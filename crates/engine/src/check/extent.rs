@@ -1,9 +1,9 @@
 //! What a stretch of a text adds to the place of all that follows it.
 
-use std::ops::Range;
-
+use super::options::Check;
 use super::records::{Ends, Quotes, Records};
-use crate::input::View;
+use crate::input::{Span, View};
+use crate::name::Name;
 
 /// How far before its own start an escape's partner starts.
 pub const ESCAPE_LEN: u64 = 6;
@@ -29,11 +29,18 @@ pub struct Tracked {
     pub backslashes: bool,
 }
 
+impl Tracked {
+    pub fn of(check: &Check, name: &Name) -> Self {
+        let records = check.records.unwrap_or_else(|| Records::of(name));
+        Self { records, backslashes: check.profile.json }
+    }
+}
+
 impl Extent {
-    /// That of `range`, which `view` holds with some bytes before it.
-    pub(super) fn of(view: View<'_>, range: Range<u64>, tracked: Tracked) -> Self {
-        let mut extent = Self { end: range.start, ..Self::default() };
-        extent.advance(view, range.end, tracked);
+    /// That of `span`, which `view` holds with some bytes before it.
+    pub(super) fn of(view: View<'_>, span: Span, tracked: Tracked) -> Self {
+        let mut extent = Self { end: span.start, ..Self::default() };
+        extent.advance(view, span.end, tracked);
         extent
     }
 

@@ -1,6 +1,12 @@
 //! Something that is wrong with a text, and where.
 
-use super::{cause::Cause, excerpt::Excerpt, guess::Guess, kind::Kind};
+use smallvec::SmallVec;
+use utf8scan_detect::Guess;
+
+use super::{cause::Cause, kind::Kind};
+
+/// How many bytes on either side of a finding are its context.
+pub const CONTEXT: usize = 40;
 
 /// Something that is wrong with a text.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,4 +30,39 @@ pub struct Finding {
     /// What the text is instead of UTF-8. Only the first finding of a text or record says, and not
     /// beside a better cause.
     pub guess: Option<Guess>,
+}
+
+/// The bytes of a finding and the next one or, [on request](super::Check::context), up to
+/// [`CONTEXT`] of its line on either side.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Excerpt {
+    /// There may be millions of findings, and without context none needs the heap.
+    text: SmallVec<[u8; 16]>,
+    start: u8,
+    end: u8,
+}
+
+impl Excerpt {
+    /// Of `text`, in which the finding has `len` bytes from `start` on.
+    #[inline]
+    pub(crate) fn new(text: &[u8], start: usize, len: usize) -> Self {
+        Self { text: SmallVec::from_slice(text), start: start as u8, end: (start + len) as u8 }
+    }
+
+    /// The bytes before the finding.
+    pub fn before(&self) -> &[u8] {
+        &self.text[..self.start.into()]
+    }
+
+    /// The finding's own bytes.
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        &self.text[self.start.into()..self.end.into()]
+    }
+
+    /// The bytes after the finding, with the LF if that is among them.
+    #[inline]
+    pub fn after(&self) -> &[u8] {
+        &self.text[self.end.into()..]
+    }
 }

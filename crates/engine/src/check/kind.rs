@@ -64,6 +64,11 @@ impl Kind {
         }
     }
 
+    /// Whether a first fault of this kind can come from another encoding.
+    pub(super) fn calls_for_guess(self) -> bool {
+        matches!(self, Self::IllFormed(_) | Self::Profile('\0', _))
+    }
+
     /// The profile that refuses it, if its name is `profile`.
     pub fn profile(self) -> Option<&'static str> {
         match self {

@@ -1,6 +1,5 @@
 //! What a destination accepts: the library's rules on characters, and those that need context.
 
-use std::fmt;
 use std::str::FromStr;
 
 use utf8scan::profile::{Loose, ParseProfileError, Rule};
@@ -21,12 +20,6 @@ impl Profile {
     /// The names that can be parsed.
     pub fn names() -> impl Iterator<Item = &'static str> {
         utf8scan::Profile::names().chain(["json", "jsonb", "intact"])
-    }
-}
-
-impl<P: Into<utf8scan::Profile>> From<P> for Profile {
-    fn from(characters: P) -> Self {
-        Self { characters: characters.into(), ..Self::default() }
     }
 }
 
@@ -63,24 +56,12 @@ impl FromStr for Profile {
 }
 
 /// Why names are no [`Profile`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum UnknownProfile {
     /// One of them is not known.
+    #[error("unknown profile; the profiles are {}", Vec::from_iter(Profile::names()).join(", "))]
     Name,
     /// This one accepts more than UTF-8, and so stands alone.
+    #[error("{}", ParseProfileError::StandsAlone(*.0))]
     Combination(Loose),
 }
-
-impl fmt::Display for UnknownProfile {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Name => {
-                let names = Vec::from_iter(Profile::names()).join(", ");
-                write!(f, "unknown profile; the profiles are {names}")
-            }
-            Self::Combination(loose) => ParseProfileError::StandsAlone(loose).fmt(f),
-        }
-    }
-}
-
-impl std::error::Error for UnknownProfile {}

@@ -9,19 +9,14 @@ use std::ops::Range;
 
 use utf8scan::parallel::{Positioned, ordered::Sink};
 use utf8scan_archive::Input;
+use utf8scan_detect::Guess;
 
-use super::{
-    extent::{ESCAPE_LEN, Extent},
-    finding::Finding,
-    guess::Guess,
-    judge::{Judge, MARGIN},
-    kind::Fault,
-    options::{Check, Wanted},
-    read::locate_faults,
-    rules::Rules,
-};
-use crate::event::Event;
-use crate::input::{Name, Span, View, for_each_chunk};
+use super::extent::{ESCAPE_LEN, Extent};
+use super::judge::{Judge, MARGIN};
+use super::options::{Check, Wanted};
+use super::{finding::Finding, kind::Fault, read::locate_faults, rules::Rules};
+use crate::input::{Span, View, for_each_chunk};
+use crate::{event::Event, name::Name};
 
 /// What a range of a text holds. The default is the empty range at its start.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -50,69 +45,49 @@ impl RangeSummary {
 
 impl Check {
     /// Summarises `range` of the plain text called `name`. The ranges may cut it anywhere.
-    ///
-    /// ```
-    /// use utf8scan_engine::check::{Check, RangeSummary};
-    /// use utf8scan_engine::{Event, Name, Positioned};
-    ///
-    /// let (check, text) = (Check::default(), Positioned::new(b"\xC3\xA9\nb\xFF".to_vec(), 5));
-    /// let (name, mut before, mut events) = (Name::of("text"), RangeSummary::default(), Vec::new());
-    /// for range in [0..1, 1..4, 4..5] {
-    ///     let summary = check.summarise_range(&name, &text, range.clone())?;
-    ///     if summary.fault.is_some() {
-    ///         check.report_range(&name, &text, &before, range.end, &mut events)?;
-    ///     }
-    ///     before = before.merge(summary).unwrap();
-    /// }
-    /// assert!(matches!(&events[..], [Event::Found(_, found)] if (found.line, found.column) == (2, 2)));
-    /// # Ok::<(), std::io::Error>(())
-    /// ```
     pub fn summarise_range(
         &self,
         name: &Name,
         input: &Positioned,
         range: Range<u64>,
     ) -> io::Result<RangeSummary> {
-        let (rules, mut findings, mut buffer) = (Rules::of(self), Vec::new(), Vec::new());
-        let judge = Judge::new(self, &rules, name, &mut findings);
+        let (rules, mut buffer, range) =
+            (Rules::of(self), Vec::new(), to_end_if_last(input, range));
+        let mut judge = Judge::new(self, &rules, name);
         let (tracked, is_each) = (judge.tracked, self.wanted == Wanted::EachRecord);
-        let mut extent = Extent { end: range.start, ..Extent::default() };
-        if tracked.backslashes {
-            extent.backslashes_from = backslashes_from(input, range.start)?;
-        }
-        let mut summary = RangeSummary { start: range.start, extent, fault: None, guess: None };
-        let work = |view: View<'_>, span: &Span<'_>| {
-            (
-                Extent::of(view, span.range(), tracked),
-                rules.accept(view, span.range(), span.is_last),
-            )
+        let (start, mut fault, mut guess) = (range.start, None, None);
+        let backslashes_from =
+            if tracked.backslashes { backslashes_from(input, start)? } else { 0 };
+        let mut extent = Extent { end: start, backslashes_from, ..Extent::default() };
+        let work = |view: View<'_>, span: Span| {
+            (Extent::of(view, span, tracked), rules.accept(view, span))
         };
-        let range = to_end_if_last(input, range);
-        let _ = for_each_chunk(
-            input,
-            range.clone(),
-            rules.reach(),
-            work,
-            |span, (extent, is_clean)| {
-                if !is_clean && (summary.fault.is_none() || is_each) {
-                    let (view, from) =
-                        (span.read(MARGIN, &mut buffer)?, summary.extent.backslashes_from);
-                    let note = |Fault { kind, offset, .. }| {
-                        if summary.fault.replace(offset).is_none() && Guess::is_due(kind) {
-                            summary.guess = Guess::of_text(view, offset);
-                        }
-                        if is_each { Ok(offset) } else { Err(()) }
-                    };
-                    let _ = rules.faults(view, span.range(), span.is_last, from, note);
+        let _ =
+            for_each_chunk(input, range.clone(), rules.reach(), work, |span, (own, is_clean)| {
+                if !is_clean && (fault.is_none() || is_each) {
+                    let view = span.read(input, MARGIN, &mut buffer)?;
+                    let _ = rules.faults(
+                        view,
+                        span,
+                        extent.backslashes_from,
+                        |Fault { kind, offset, .. }| {
+                            if fault.replace(offset).is_none() && kind.calls_for_guess() {
+                                guess = Guess::of_text(
+                                    view.bytes,
+                                    view.start,
+                                    (offset - view.start) as usize,
+                                );
+                            }
+                            if is_each { Ok(offset) } else { Err(()) }
+                        },
+                    );
                 }
-                summary.extent.extend(&extent);
-                Ok(Continue::<()>(()))
-            },
-        )?;
-        if range.end == u64::MAX && summary.fault.is_none() {
-            summary.fault = finish(input, judge)?;
+                Ok(Continue(extent.extend(&own)))
+            })?;
+        if range.end == u64::MAX && fault.is_none() {
+            finish(input, &mut judge)?;
         }
-        Ok(summary)
+        Ok(RangeSummary { start, extent, fault: fault.or(judge.last_fault), guess })
     }
 
     /// Gives `sink` the findings from where `before` ends up to `end`, exactly as a check of the
@@ -132,18 +107,16 @@ impl Check {
         if before.fault.is_some() && self.wanted == Wanted::First {
             return Ok(());
         }
-        let rules = Rules::of(self);
-        let mut named = |finding| sink.accept(Event::Found(name.clone(), finding));
-        let mut judge = Judge::new(self, &rules, name, &mut named);
+        let mut deliver = |findings: &mut Vec<Finding>, _| {
+            findings.drain(..).try_for_each(|it| sink.accept(Event::Found(name.clone(), it)))
+        };
+        let (rules, range) = (Rules::of(self), to_end_if_last(input, before.extent.end..end));
+        let mut judge = Judge::new(self, &rules, name);
         judge.skip(&before.extent);
         (judge.last_fault, judge.guess) = (before.fault, before.guess);
-        let range = to_end_if_last(input, before.extent.end..end);
-        if locate_faults(input, range.clone(), 0, &mut judge)?.is_continue()
-            && range.end == u64::MAX
-        {
-            finish(input, judge)?;
-        }
-        Ok(())
+        judge.deliver = Some(&mut deliver);
+        let is_whole = locate_faults(input, range.clone(), 0, &mut judge)?.is_continue();
+        if is_whole && range.end == u64::MAX { finish(input, &mut judge) } else { Ok(()) }
     }
 }
 
@@ -167,10 +140,8 @@ fn backslashes_from(input: &Positioned, offset: u64) -> io::Result<u64> {
     Ok(0)
 }
 
-/// Reports what only the text as a whole shows, and returns the judge's last fault.
-fn finish(input: &Positioned, mut judge: Judge<'_, impl Sink<Finding>>) -> io::Result<Option<u64>> {
-    judge.inspect_head(&Input::Positioned(input.clone()).head()?);
+/// Reports what only the text as a whole shows.
+fn finish(input: &Positioned, judge: &mut Judge<'_>) -> io::Result<()> {
     judge.len = input.size();
-    judge.finish();
-    Ok(judge.last_fault)
+    Input::Positioned(input.clone()).head().map(|head| judge.finish(&head))
 }

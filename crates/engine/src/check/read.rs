@@ -7,20 +7,20 @@ use std::ops::Range;
 use utf8scan::parallel::{Positioned, ordered::Sink};
 use utf8scan_archive::{Input, Previews};
 
-use super::{
-    batches::{Batches, Singly},
-    extent::Extent,
-    finding::Finding,
-    judge::{Judge, MARGIN},
-    kind::Kind,
-    options::{Check, Wanted},
-    records::{Ends, Records},
-    rules::Rules,
-    stream::{MAX_STEP, Recent, preview},
-};
+use super::judge::{Judge, MARGIN};
+use super::options::{Check, Wanted};
+use super::records::{Ends, Records};
+use super::stream::{MAX_STEP, Recent, preview};
+use super::{extent::Extent, finding::Finding, kind::Kind, rules::Rules};
 use crate::event::{Event, Summary, Verdict};
-use crate::input::{Name, Source, Span, View, for_each_chunk, for_each_piece};
-use crate::run::{Outlet, Run, Text};
+use crate::input::{Source, Span, View, for_each_chunk, for_each_piece};
+use crate::name::Name;
+use crate::run::{Outlet, Run, Scope, Text};
+
+/// The weight of a full batch of findings.
+const FULL: usize = 64;
+/// A finding weighs one more for each so many bytes of its name, which a digest may repeat.
+const NAME_UNIT: usize = 256;
 
 impl Check {
     /// Checks every text that `sources` lead to, in folders and archives too.
@@ -30,7 +30,7 @@ impl Check {
         run: &Run,
         sink: &mut impl Sink<Event<Finding>>,
     ) -> Summary {
-        self.run_in_batches(sources, run, |_, findings| findings.to_vec(), &mut Singly(sink))
+        self.run_in_batches(sources, run, sink, |_, findings| findings.to_vec())
     }
 
     /// As [`run`](Self::run), but `sink` gets what `digest` makes of each batch of a text's
@@ -39,38 +39,43 @@ impl Check {
         &self,
         sources: impl IntoIterator<Item: Into<Source<'a>>>,
         run: &Run,
-        digest: impl Fn(&Name, &[Finding]) -> T + Sync,
         sink: &mut impl Sink<Event<T>>,
+        digest: impl Fn(&Name, &[Finding]) -> Vec<T> + Sync,
     ) -> Summary {
         let rules = Rules::of(self);
         let preview = |piece: &[u8]| preview(&rules, piece);
         let previews = Previews::new(&preview);
-        let check = |Text { name, mut input, binary }: Text<'_>, outlet: &mut Outlet<'_, _>| {
-            let mut batches = Batches::new(name, &digest, outlet);
-            let mut judge = Judge::new(self, &rules, name, &mut batches);
-            if !run.raw {
-                judge.inspect_head(&input.head()?);
-            }
-            let outcome = match (binary, &mut input) {
-                (Some(format), input) => not_text(format, input, self.read_to_end, &mut judge),
-                (None, Input::Bytes(bytes)) => Ok(whole(bytes, &mut judge)),
-                (None, Input::Positioned(input)) => positioned(input, &mut judge),
-                (None, Input::Stream(input)) => {
-                    stream(input, &previews, self.read_to_end, &mut judge)
-                }
+        run.for_each_text(sources, Scope::Members(Some(&previews)), sink, &|mut text, outlet| {
+            let name = text.name;
+            let name_len =
+                name.path_bytes().len() + name.members().iter().map(Vec::len).sum::<usize>();
+            let weight = 1 + name_len / NAME_UNIT;
+            let put_out = |findings: &mut Vec<Finding>, outlet: &mut Outlet<'_, T>| {
+                let digests = if findings.is_empty() { Vec::new() } else { digest(name, findings) };
+                let each = findings.drain(..).len() * weight / digests.len().max(1);
+                let mut events = digests.into_iter().map(|it| Event::Found(name.clone(), it));
+                events.try_for_each(|event| outlet.accept_weighing(event, each))
             };
-            if let Ok(Continue(())) = outcome {
-                judge.finish();
-            }
+            let mut deliver = |findings: &mut Vec<Finding>, is_pause: bool| {
+                if is_pause || findings.len() * weight >= FULL {
+                    put_out(findings, outlet)?;
+                }
+                if is_pause { outlet.flush() } else { Continue(()) }
+            };
+            let mut judge = Judge::new(self, &rules, name);
+            judge.deliver = Some(&mut deliver);
+            let outcome = self.feed(&mut judge, &mut text, &previews, run);
+            let verdict = Verdict {
+                is_valid: judge.is_valid(),
+                size: text.input.size().unwrap_or(judge.len),
+            };
+            let _ = put_out(&mut { judge.findings }, outlet);
             // A text that was not read to its end is invalid or unknown, but never valid.
-            let verdict = Verdict { is_valid: judge.is_valid(), size: judge.len };
-            let _ = batches.put_out();
-            if !verdict.is_valid || matches!(outcome, Ok(Continue(()))) {
+            if outcome.is_err() && !verdict.is_valid {
                 let _ = outlet.accept(Event::Judged(name.clone(), verdict));
             }
-            outcome.map(drop)
-        };
-        run.for_each_text(sources, Some(&previews), check, sink)
+            Ok(outcome.map(|()| verdict)?)
+        })
     }
 
     /// A function that checks one value in memory as it is, such as a cell, on the calling thread.
@@ -78,64 +83,69 @@ impl Check {
         let check = Self { records: Some(Records::Lines), ..self.clone() };
         let (rules, name) = (Rules::of(self), Name::of(""));
         move |value| {
-            let mut findings = Vec::new();
-            let _ = whole(value, &mut Judge::new(&check, &rules, &name, &mut findings));
-            findings
+            let mut judge = Judge::new(&check, &rules, &name);
+            let _ = whole(value, &mut judge);
+            judge.findings
+        }
+    }
+
+    fn feed(
+        &self,
+        judge: &mut Judge<'_>,
+        text: &mut Text<'_>,
+        previews: &Previews<'_, Ends>,
+        run: &Run,
+    ) -> io::Result<()> {
+        let head = text.input.head()?.into_owned();
+        let flow = match (text.binary, &mut text.input) {
+            (Some(format), _) => Break(judge.report_whole(Kind::Binary(format), &head)),
+            (None, Input::Bytes(bytes)) => whole(bytes, judge),
+            (None, Input::Positioned(input)) => self.positioned(input, judge)?,
+            (None, Input::Stream(input)) => stream(input, previews, judge)?,
+        };
+        match (flow, &mut text.input) {
+            (Continue(()), _) if !run.raw => judge.finish(&head),
+            (Break(()), Input::Stream(rest))
+                if judge.offer(true).is_continue() && self.read_to_end =>
+            {
+                let _ = for_each_piece(rest, |piece| {
+                    judge.len += piece.len() as u64;
+                    Ok(judge.offer(true))
+                })?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn positioned(&self, input: &Positioned, judge: &mut Judge<'_>) -> io::Result<ControlFlow<()>> {
+        // This pass counts no lines and no records, which a valid text never needs.
+        let (rules, mut suspect) = (judge.rules, None);
+        let is_clean = |view: View<'_>, span| rules.accept(view, span);
+        let flow =
+            for_each_chunk(input, 0..u64::MAX, rules.reach(), is_clean, |span, is_clean| {
+                (judge.len, suspect) = (span.end, (!is_clean).then_some(span.start));
+                Ok(if is_clean { judge.offer(true) } else { Break(()) })
+            })?;
+        match suspect {
+            None => Ok(flow),
+            // Only backslashes can make a chunk suspect that is not faulty.
+            Some(_) if self.wanted == Wanted::Verdict && !judge.tracked.backslashes => {
+                judge.last_fault = suspect;
+                Ok(flow)
+            }
+            Some(start) => locate_faults(input, 0..u64::MAX, start, judge),
         }
     }
 }
 
-fn not_text(
-    format: &'static str,
-    input: &mut Input<'_>,
-    read_to_end: bool,
-    judge: &mut Judge<'_, impl Sink<Finding>>,
-) -> io::Result<ControlFlow<()>> {
-    judge.report_whole(Kind::Binary(format), &input.head()?);
-    match input {
-        Input::Bytes(bytes) => judge.len = bytes.len() as u64,
-        Input::Positioned(input) => judge.len = input.size(),
-        Input::Stream(input) => return pass_over(input, read_to_end, judge),
-    }
-    Ok(Break(()))
-}
-
-fn whole(bytes: &[u8], judge: &mut Judge<'_, impl Sink<Finding>>) -> ControlFlow<()> {
+fn whole(bytes: &[u8], judge: &mut Judge<'_>) -> ControlFlow<()> {
     judge.len = bytes.len() as u64;
-    let view = View { bytes, start: 0, is_final: true };
     for end in (0..judge.len).step_by(MAX_STEP).skip(1) {
-        judge.scan(view, end, false)?;
-        judge.sink.flush()?;
+        judge.scan(View::closed(bytes, 0), end, false)?;
+        judge.offer(true)?;
     }
-    judge.scan(view, judge.len, true)
-}
-
-fn positioned(
-    input: &Positioned,
-    judge: &mut Judge<'_, impl Sink<Finding>>,
-) -> io::Result<ControlFlow<()>> {
-    // This pass counts no lines and no records, which a valid text never needs.
-    let rules = judge.rules;
-    let is_clean = |view: View<'_>, span: &Span<'_>| rules.accept(view, span.range(), span.is_last);
-    let first_suspect =
-        for_each_chunk(input, 0..u64::MAX, rules.reach(), is_clean, |span, is_clean| {
-            Ok(if is_clean {
-                judge.sink.flush().map_break(|()| None)
-            } else {
-                Break(Some(span.start))
-            })
-        });
-    let outcome = first_suspect.and_then(|found| match found {
-        // Only backslashes can make a chunk suspect that is not faulty.
-        Break(Some(start)) if judge.wanted == Wanted::Verdict && !judge.tracked.backslashes => {
-            judge.last_fault = Some(start);
-            Ok(Break(()))
-        }
-        Break(Some(start)) => locate_faults(input, 0..u64::MAX, start, judge),
-        found => Ok(found.map_break(drop)),
-    });
-    judge.len = input.size();
-    outcome
+    judge.scan(View::closed(bytes, 0), judge.len, true)
 }
 
 /// Reads `range`, knowing that the chunks before offset `suspect` are clean.
@@ -143,62 +153,38 @@ pub fn locate_faults(
     input: &Positioned,
     range: Range<u64>,
     suspect: u64,
-    judge: &mut Judge<'_, impl Sink<Finding>>,
+    judge: &mut Judge<'_>,
 ) -> io::Result<ControlFlow<()>> {
-    let (rules, tracked) = (judge.rules, judge.tracked);
-    let extent_if_clean = |view: View<'_>, span: &Span<'_>| {
-        let is_clean = span.start < suspect || rules.accept(view, span.range(), span.is_last);
-        is_clean.then(|| Extent::of(view, span.range(), tracked))
+    let (rules, tracked, mut buffer) = (judge.rules, judge.tracked, Vec::new());
+    let extent_if_clean = |view: View<'_>, span: Span| {
+        (span.start < suspect || rules.accept(view, span)).then(|| Extent::of(view, span, tracked))
     };
-    let mut buffer = Vec::new();
     for_each_chunk(input, range, rules.reach(), extent_if_clean, |span, extent| {
-        match extent {
-            Some(extent) => judge.skip(&extent),
-            None => {
-                if judge.scan(span.read(MARGIN, &mut buffer)?, span.end, span.is_last).is_break() {
-                    return Ok(Break(()));
-                }
-            }
-        }
-        Ok(judge.sink.flush())
+        judge.len = span.end;
+        let flow = match extent {
+            Some(extent) => Continue(judge.skip(&extent)),
+            None => judge.scan(span.read(input, MARGIN, &mut buffer)?, span.end, span.is_last),
+        };
+        Ok(if flow.is_break() { flow } else { judge.offer(true) })
     })
 }
 
 fn stream(
     stream: &mut dyn BufRead,
     previews: &Previews<'_, Ends>,
-    read_to_end: bool,
-    judge: &mut Judge<'_, impl Sink<Finding>>,
+    judge: &mut Judge<'_>,
 ) -> io::Result<ControlFlow<()>> {
     let mut recent = Recent::default();
-    let judge_piece = |piece: &[u8]| {
+    let outcome = for_each_piece(stream, |piece| {
         let is_first = judge.len == 0;
-        recent.judge_or_skip(piece, previews.take(piece), judge)?;
+        let flow = recent.judge_or_skip(piece, previews.take(piece), judge);
         // Most members of an archive come in one piece, and need not be handed on one by one.
-        if is_first && judge.is_valid() { Continue(()) } else { judge.sink.flush() }
-    };
-    match for_each_piece(stream, judge_piece) {
-        Ok(Continue(())) => Ok(judge.scan(recent.view(true), judge.len, true)),
-        Ok(Break(())) => pass_over(stream, read_to_end, judge),
-        Err(error) => {
-            // What came before the error still counts, but its end is not the text's.
-            let _ = judge.scan(recent.view(true), judge.len, false);
-            Err(error)
-        }
+        Ok(if flow.is_break() || is_first && judge.is_valid() { flow } else { judge.offer(true) })
+    });
+    if matches!(outcome, Ok(Break(()))) {
+        return outcome;
     }
-}
-
-/// Ends a stream after its last wanted finding. With `read_to_end`, that learns its length.
-fn pass_over(
-    stream: &mut dyn BufRead,
-    read_to_end: bool,
-    judge: &mut Judge<'_, impl Sink<Finding>>,
-) -> io::Result<ControlFlow<()>> {
-    if judge.sink.flush().is_continue() && read_to_end {
-        let _ = for_each_piece(stream, |piece| {
-            judge.len += piece.len() as u64;
-            judge.sink.flush()
-        })?;
-    }
-    Ok(Break(()))
+    // What came before an error still counts, but its end is not the text's.
+    let flow = judge.scan(recent.view(true), judge.len, outcome.is_ok());
+    outcome.map(|_| flow)
 }

@@ -4,13 +4,12 @@
 //! has the same rule, which needs no knowledge of the separator: a doubled quote counts twice.
 
 use memchr::{memchr, memchr_iter, memchr3_iter, memrchr};
+use utf8scan_archive::is_compressed_extension;
 use wide::u8x16;
 
-use crate::input::Name;
+use crate::name::Name;
 
 const BLOCK_LEN: usize = 64;
-const COMPRESSED: [&str; 10] =
-    ["bgz", "bz2", "bzip2", "gz", "gzip", "lz4", "lzma", "xz", "zst", "zstd"];
 
 /// How a text is cut into records.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,14 +25,13 @@ impl Records {
     /// CSV for a `.csv` or `.tsv` name in any case, compressed or not, and otherwise lines.
     pub fn of(name: &Name) -> Self {
         let name = name.members().last().map_or(name.path_bytes(), Vec::as_slice);
-        let is_among = |extension: &[u8], known: &[&str]| {
-            known.iter().any(|known| extension.eq_ignore_ascii_case(known.as_bytes()))
-        };
         let mut parts =
-            name.rsplit(|&byte| byte == b'.').skip_while(|it| is_among(it, &COMPRESSED));
-        match (parts.next(), parts.next()) {
-            (Some(extension), Some(_)) if is_among(extension, &["csv", "tsv"]) => Self::Csv,
-            _ => Self::Lines,
+            name.rsplit(|&byte| byte == b'.').skip_while(|it| is_compressed_extension(it));
+        let is_csv = |it: &[u8]| it.eq_ignore_ascii_case(b"csv") || it.eq_ignore_ascii_case(b"tsv");
+        if parts.next().is_some_and(is_csv) && parts.next().is_some() {
+            Self::Csv
+        } else {
+            Self::Lines
         }
     }
 
@@ -62,7 +60,7 @@ pub struct Ends {
 impl Ends {
     /// The LFs of `bytes`, as if they started a text.
     #[inline(always)]
-    pub(super) fn of_lines(bytes: &[u8]) -> Self {
+    pub(crate) fn of_lines(bytes: &[u8]) -> Self {
         // In another encoding, findings are a few bytes apart.
         if bytes.len() < 4 && bytes.iter().all(|&byte| byte != b'\n') {
             return Self::default();

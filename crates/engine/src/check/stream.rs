@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use utf8scan::{Chunk, parallel::ordered::Sink};
+use utf8scan::Chunk;
 
 use super::judge::{Judge, MARGIN};
-use super::{finding::Finding, records::Ends, rules::Rules};
+use super::{records::Ends, rules::Rules};
 use crate::input::View;
 
 /// More than this is judged in several steps, which bounds the copy and the faults that wait.
@@ -38,7 +38,7 @@ impl Recent {
         &mut self,
         piece: &[u8],
         preview: Option<Ends>,
-        judge: &mut Judge<'_, impl Sink<Finding>>,
+        judge: &mut Judge<'_>,
     ) -> ControlFlow<()> {
         let (offset, before) = (judge.len, self.view(false));
         let unknown =
@@ -54,11 +54,7 @@ impl Recent {
     }
 
     /// Adds the next `piece`, and judges as far as the bytes so far allow.
-    pub fn judge(
-        &mut self,
-        piece: &[u8],
-        judge: &mut Judge<'_, impl Sink<Finding>>,
-    ) -> ControlFlow<()> {
+    pub fn judge(&mut self, piece: &[u8], judge: &mut Judge<'_>) -> ControlFlow<()> {
         judge.len += piece.len() as u64;
         self.append(piece, judge.judged);
         let view = self.view(false);

@@ -1,13 +1,14 @@
 //! Decides what to do with a text, or why not to. Nothing here reads or writes.
 
+use utf8scan_detect::binary::{control_runs, is_binary};
+use utf8scan_detect::strays::{is_mostly_utf8, rival_without_c1, without_undecodable};
 use utf8scan_detect::{
-    Declaration, Detection, Encoding, Form, Label, ascii_utf16, detect, detect_among,
+    Declaration, Detection, Encoding, Label, ascii_utf16, detect, detect_among, ill_formed_lines,
 };
 
 use super::options::{Convert, Mode, Repair};
 use super::refusal::{Reason, Refusal};
-use super::strays::holds_without_c1;
-use super::survey::Survey;
+use super::{decode::Decoding, survey::Survey};
 
 /// With less confidence than this, a text is not in the encoding that it was said to be in.
 const FAIR_CHANCE: f64 = 0.01;
@@ -15,36 +16,31 @@ const FAIR_CHANCE: f64 = 0.01;
 const FEW_BYTES: usize = 4;
 
 /// What the second pass is to do.
-pub(super) struct Plan {
-    pub(super) method: Method,
+pub struct Plan {
+    pub method: Method,
     /// Whether the text's labels are to say UTF-8.
-    pub(super) relabels: bool,
+    pub relabels: bool,
     /// A label under which the text must not have a [disputed sign](Declaration::disputed_signs).
-    pub(super) disputed: Option<Declaration>,
+    pub disputed: Option<Declaration>,
     /// What would have been a refusal, if this were not a copy.
-    pub(super) warning: Option<Refusal>,
+    pub warning: Option<Refusal>,
 }
 
-pub(super) enum Method {
+pub enum Method {
     /// The text is UTF-8 already.
     Keep,
-    /// Unless the caller vouches for this very text, every line must agree with the label.
-    Decode {
-        label: Label,
-        is_vouched_for: bool,
-        lossy: bool,
-    },
+    Decode(Decoding),
     Mend(Repair),
 }
 
 impl Plan {
-    pub(super) fn plain(method: Method) -> Self {
+    pub fn plain(method: Method) -> Self {
         Self { method, relabels: false, disputed: None, warning: None }
     }
 
     /// Rule 4, for a text that is about to stop being in `encoding`.
     fn relabelling(method: Method, survey: &Survey, encoding: Encoding) -> Self {
-        let warning = survey.refuse_parts(encoding).err();
+        let warning = survey.parts(encoding);
         Self { method, relabels: warning.is_none(), disputed: None, warning }
     }
 
@@ -54,14 +50,13 @@ impl Plan {
 }
 
 /// `detection` is of the whole text, among the [`field`] of `options`.
-pub(super) fn convert(
+pub fn convert(
     options: &Convert,
     mode: Mode,
     survey: &Survey,
     detection: &Detection,
 ) -> Result<Plan, Refusal> {
-    let marked = Encoding::for_bom(&survey.head).map(|(marked, _)| marked);
-    let label = match (marked.filter(|&marked| marked != Encoding::UTF_8), options.from) {
+    let label = match (survey.wide_mark(), options.from) {
         (Some(marked), Some(from)) if !byte_orders(from.encoding()).contains(&marked) => {
             return Err(Refusal::new(Reason::OtherEncoding(marked, from.encoding())));
         }
@@ -75,7 +70,7 @@ pub(super) fn convert(
     };
     let is_vouched_for = options.from.is_some() && mode != Mode::ReplaceFound;
     let lossy = options.lossy && mode != Mode::ReplaceFound;
-    let method = Method::Decode { label, is_vouched_for, lossy };
+    let method = Method::Decode(Decoding { label, is_vouched_for, lossy });
     let mut plan = Plan::relabelling(method, survey, label.encoding());
     if !is_vouched_for && label.encoding().is_ascii_compatible() {
         let mut declared = survey.declarations(label.encoding()).into_iter();
@@ -85,7 +80,7 @@ pub(super) fn convert(
 }
 
 /// The encodings to detect among. UTF-8 is one, or a second run could convert the first's result.
-pub(super) fn field(options: &Convert, mode: Mode) -> Vec<Encoding> {
+pub fn field(options: &Convert, mode: Mode) -> Vec<Encoding> {
     let mut field = match options.from {
         // What is said of a folder must hold up against all others.
         Some(_) if mode == Mode::ReplaceFound => Vec::new(),
@@ -122,15 +117,13 @@ fn overrule_utf8(
     let Some(best) = best.filter(|&best| best != Encoding::UTF_8) else {
         return survey.wide_line.clone().map_or(Ok(None), Err);
     };
-    let reason = match from {
-        _ if !is_asked => Reason::WellFormed(best),
+    match from {
         Some(from) if mode == Mode::Copy || !detection.is_ambiguous() => {
-            return given(from, mode, options.lossy, survey, detection).map(Some);
+            given(from, mode, options.lossy, survey, detection).map(Some)
         }
-        None if !detection.is_ambiguous() => return Ok(Some(best.into())),
-        _ => Reason::WellFormed(best),
-    };
-    Err(Refusal::new(reason).with_candidates(detection))
+        None if is_asked && !detection.is_ambiguous() => Ok(Some(best.into())),
+        _ => Err(Refusal::new(Reason::WellFormed(best)).with_candidates(detection)),
+    }
 }
 
 /// A label that belies well-formed UTF-8 is corrected on request, and in a copy of markup. Programs
@@ -140,18 +133,14 @@ fn keep(options: &Convert, mode: Mode, survey: &Survey) -> Result<Plan, Refusal>
     let misleads = |found: &Declaration| {
         let other = found.encoding().filter(|&other| other != Encoding::UTF_8);
         other.is_some_and(|other| survey.utf8_len > 0 || !other.is_ascii_compatible())
-            && (is_markup(found) || is_asked && found.governs_file())
+            && (found.is_markup() || is_asked && found.governs_file())
     };
     match survey.declarations(Encoding::UTF_8).into_iter().find(misleads) {
         Some(stale) if !is_asked && mode != Mode::Copy => {
-            Err(Refusal::new(Reason::Mislabelled(Encoding::UTF_8, stale)))
+            Err(Refusal::new(Reason::Mislabelled(Encoding::UTF_8, stale.into())))
         }
         stale => Ok(Plan { relabels: stale.is_some(), ..Plan::plain(Method::Keep) }),
     }
-}
-
-fn is_markup(declaration: &Declaration) -> bool {
-    matches!(declaration.form(), Form::Xml | Form::Html)
 }
 
 /// The encoding that the caller gave, with its byte order, unless the text is plainly not in it.
@@ -175,25 +164,22 @@ fn given(
         let clear = clear.ok_or_else(|| Refusal::new(Reason::Ambiguous).with_candidates(&order))?;
         return given(clear.into(), mode, lossy, survey, detection);
     }
-    let is_damaged_utf8 = |detection: &Detection| detection.damaged() == Some(Encoding::UTF_8);
-    let outnumbers_errors = || {
-        let chunks =
-            utf8scan::utf8_chunks(survey.head.strip_prefix(crate::BOM).unwrap_or(&survey.head));
-        let characters = |text: &str| text.chars().filter(|c| !c.is_ascii()).count() as i64;
-        chunks.map(|c| characters(c.valid()) - i64::from(!c.invalid().is_empty())).sum::<i64>() > 0
-    };
-    if encoding == Encoding::UTF_8 || is_damaged_utf8(detection) && outnumbers_errors() {
+    let is_damaged_utf8 = detection.damaged() == Some(Encoding::UTF_8);
+    if encoding == Encoding::UTF_8 || is_damaged_utf8 && is_mostly_utf8(&survey.head) {
         return Err(Refusal::new(Reason::DamagedUtf8));
     }
     match mode {
         // It has too few characters of UTF-8 to be called that.
         Mode::ReplaceFound
-            if is_damaged_utf8(detection) && detection.confidence_in(encoding) < FAIR_CHANCE =>
+            if is_damaged_utf8 && detection.confidence_in(encoding) < FAIR_CHANCE =>
         {
             return Err(Refusal::new(Reason::Unknown));
         }
         Mode::ReplaceFound => bears_out(detection, encoding, mode)?,
-        Mode::ReplaceNamed if lossy => bears_out(&survey.detect_text(), encoding, mode)?,
+        Mode::ReplaceNamed if lossy && utf8scan::is_valid(&survey.head) => {
+            bears_out(&detect(&survey.bad_lines), encoding, mode)?
+        }
+        Mode::ReplaceNamed if lossy => bears_out(&survey.detect_head(&[]), encoding, mode)?,
         _ => {}
     }
     Ok(from)
@@ -218,20 +204,20 @@ fn guess(
     survey: &Survey,
     whole: &Detection,
 ) -> Result<Label, Refusal> {
-    let sound_part;
     let detection = match whole.damaged() {
         Some(Encoding::UTF_8) => return Err(Refusal::new(Reason::DamagedUtf8)),
         // The second pass finds the damage. The rest must be as clear as a sound text.
         Some(damaged) => {
-            sound_part = detect_among(&survey.decodable_sample(damaged), &options.among);
-            &sound_part
+            let sample =
+                if damaged.is_ascii_compatible() { &survey.bad_lines } else { &survey.head };
+            &detect_among(&without_undecodable(damaged, sample), &options.among)
         }
         None => whole,
     };
     let refuse = |reason| Err(Refusal::new(reason).with_candidates(detection));
     let Some(best) = detection.encoding() else { return refuse(Reason::Unknown) };
     if let Some(misfit) = detection.misfit() {
-        return refuse(Reason::Misfit(best, misfit));
+        return refuse(Reason::Misfit(best, misfit.into()));
     }
     if detection.is_ambiguous() || whole.damaged().is_some_and(|damaged| damaged != best) {
         return refuse(Reason::Ambiguous);
@@ -239,33 +225,18 @@ fn guess(
     if mode != Mode::Copy && !detection.is_safe_to_rewrite() {
         return refuse(Reason::Unsure(best));
     }
-    holds_without_c1(best, &survey.bad_lines, &options.among)?;
-    let declared = survey.declarations(best);
-    if let Some(other) = declared.iter().find(|found| reads_otherwise(found, best, survey)) {
-        return refuse(Reason::Mislabelled(best, other.clone()));
+    if let Some((rival, line)) = rival_without_c1(best, &survey.bad_lines, &options.among) {
+        return Err(Refusal::new(Reason::Ambiguous).with_readings([rival, best], line));
+    }
+    let mut declared = survey.declarations(best).into_iter();
+    if let Some(other) = declared.find(|it| it.reads_otherwise(best, &survey.bad_lines)) {
+        return refuse(Reason::Mislabelled(best, other.into()));
     }
     Ok(if options.among.contains(&best) { best.into() } else { Label::guessed(best) })
 }
 
-/// Whether a program that obeys `declaration` has been reading other text than `guess` gives.
-/// Markup is so often mislabelled that detection weighs its label, and may overrule it.
-fn reads_otherwise(declaration: &Declaration, guess: Encoding, survey: &Survey) -> bool {
-    let sample = &survey.bad_lines;
-    // To all but browsers, these labels mean controls where Windows has punctuation.
-    let label = declaration.label().to_ascii_lowercase();
-    let is_iso = guess.is_single_byte() && (label.contains("8859") || label.contains("latin"));
-    match declaration.encoding() {
-        _ if !declaration.governs_file() => false,
-        None => true,
-        Some(Encoding::UTF_8) => false,
-        _ if is_markup(declaration) || !guess.is_ascii_compatible() => false,
-        _ if is_iso && sample.iter().any(|byte| matches!(byte, 0x80..=0x9F)) => true,
-        Some(declared) => declared.decode_lossy(sample) != guess.decode_lossy(sample),
-    }
-}
-
 /// Decides on a repair. What it would lose, and lines that disagree, show in the second pass.
-pub(super) fn repair(options: Repair, mode: Mode, survey: &Survey) -> Result<Plan, Refusal> {
+pub fn repair(options: Repair, mode: Mode, survey: &Survey) -> Result<Plan, Refusal> {
     let lossy = mode == Mode::Copy || options.lossy && mode == Mode::ReplaceNamed;
     let method = Method::Mend(Repair { lossy, ..options });
     let fallback = options.fallback.map(|fallback| fallback.label().encoding());
@@ -286,9 +257,7 @@ pub(super) fn repair(options: Repair, mode: Mode, survey: &Survey) -> Result<Pla
         _ if legacy.is_empty() => {}
         Some(fallback) => bears_out(&detect(&legacy), fallback, mode)?,
         // Lines may be given up on request, but not the better part of the text.
-        None if lossy && survey.bad_len > survey.utf8_len => {
-            may_erase(&legacy, survey)?;
-        }
+        None if lossy && survey.bad_len > survey.utf8_len => may_erase(&legacy, survey)?,
         None => {}
     }
     Plan::relabelling(method, survey, Encoding::UTF_8).without_doubt()
@@ -305,4 +274,33 @@ fn may_erase(lines: &[u8], survey: &Survey) -> Result<(), Refusal> {
         _ => return Ok(()),
     };
     Err(Refusal::new(reason).with_candidates(&detection))
+}
+
+/// Whether the control bytes of a refused text show that it is none.
+pub fn is_data(refusal: &Refusal, survey: &Survey) -> bool {
+    let runs = control_runs(&survey.head);
+    match refusal.reason {
+        Reason::WellFormed(_) => runs > 0 && !survey.detect_head(&[]).is_sure(),
+        _ => is_binary(runs, survey.head.len() as u64) && survey.wide_encoding().is_none(),
+    }
+}
+
+/// Detection is in `doubt` about a text that joins two encodings. A trial conversion from the
+/// likeliest shows where that stops fitting.
+pub fn trial(doubt: &Refusal, survey: &Survey, among: &[Encoding]) -> Option<Plan> {
+    let best = match doubt.reason {
+        Reason::Unsure(best) | Reason::Misfit(best, _) => best,
+        Reason::WellFormed(best) | Reason::OtherEncoding(best, _) if best.is_utf16() => best,
+        Reason::Ambiguous => doubt.readings.first()?.encoding,
+        Reason::Unknown if doubt.readings.is_empty() => {
+            let first = &survey.bad_lines[ill_formed_lines(&survey.bad_lines).next()?];
+            Some(detect_among(first, among)).filter(Detection::is_sure)?.encoding()?
+        }
+        _ => return None,
+    };
+    Some(Plan::plain(Method::Decode(Decoding {
+        label: best.into(),
+        is_vouched_for: false,
+        lossy: true,
+    })))
 }

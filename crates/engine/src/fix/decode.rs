@@ -1,46 +1,60 @@
 //! Converts one block.
 
-use utf8scan_detect::{Agreement, Decoder, Label};
+use std::sync::Mutex;
 
-use super::blocks::{Block, Piece, count_lines};
-use super::refusal::{Place, Reason, Refusal};
+use utf8scan_detect::{Agreement, Decoder, Encoding, Label};
 
-pub(super) struct Decoding {
-    pub(super) label: Label,
-    pub(super) agreement: Agreement,
-    pub(super) is_vouched_for: bool,
-    pub(super) lossy: bool,
+use super::blocks::{Block, NewBlock};
+
+/// Unless the caller vouches for this very text, every line must agree with the label.
+#[derive(Clone, Copy)]
+pub struct Decoding {
+    pub label: Label,
+    pub is_vouched_for: bool,
+    pub lossy: bool,
 }
 
 impl Decoding {
-    /// `decoder` has had the blocks before, if what they hold matters to it.
-    pub(super) fn decode(&self, block: &Block<'_>, decoder: &mut Decoder, is_last: bool) -> Piece {
-        if let Some(refusal) = self.disagreement(block) {
-            return Piece { text: Some(Vec::new()), objection: Some(refusal), ..Piece::default() };
+    /// Lines are held against the encodings in `among`.
+    pub fn for_blocks(self, among: &[Encoding]) -> impl Fn(&Block<'_>) -> NewBlock + Sync + use<> {
+        let encoding = self.label.encoding();
+        let (agreement, carried) =
+            (Agreement::new(encoding, among), Mutex::new(Decoder::new(encoding)));
+        move |block| {
+            // Rule 3. Real UTF-8 is never converted again, whoever names the encoding.
+            let utf8 = encoding.is_ascii_compatible().then(|| agreement.find_utf8(&block.bytes));
+            let other = (!self.is_vouched_for).then(|| agreement.check(&block.bytes, block.offset));
+            match [utf8, other].into_iter().flatten().flatten().min_by_key(|it| it.line.start) {
+                Some(found) => {
+                    let objection = Some(block.disagreement(found, encoding));
+                    NewBlock { text: Some(Vec::new()), objection, ..NewBlock::default() }
+                }
+                // What a byte means depends on the last escape sequence, however far back.
+                None if encoding == Encoding::ISO_2022_JP => self.decode(
+                    block,
+                    &mut carried.lock().expect("a panic ends the run"),
+                    block.is_last,
+                ),
+                None => self.decode(block, &mut Decoder::new(self.label), true),
+            }
         }
-        let (mut text, mut piece) = (Vec::new(), Piece::default());
+    }
+
+    fn decode(self, block: &Block<'_>, decoder: &mut Decoder, is_last: bool) -> NewBlock {
+        let (mut text, mut new) = (Vec::new(), NewBlock::default());
         decoder.seek(block.offset);
         if self.lossy {
-            decoder.decode_lossy(block.bytes, is_last, &mut text, |error| {
-                piece.replaced += error.bytes.end - error.bytes.start;
+            decoder.decode_lossy(&block.bytes, is_last, &mut text, |lost| {
+                new.fixed.replaced += lost.bytes.end - lost.bytes.start;
             });
-        } else if let Err(error) = decoder.decode(block.bytes, is_last, &mut text) {
+        } else if let Err(lost) = decoder.decode(&block.bytes, is_last, &mut text) {
             let within = |offset: u64| offset.saturating_sub(block.offset) as usize;
-            let bytes = block.bytes[within(error.bytes.start)..within(error.bytes.end)].to_vec();
-            let place = Place { line: 1 + count_lines(&text), offset: error.bytes.start };
-            piece.objection = Some(Refusal::new(Reason::Undecodable(bytes, self.label)).at(place));
+            new.objection = Some(
+                block.undecodable(within(lost.bytes.start)..within(lost.bytes.end), self.label),
+            );
             // What comes before is true text only if the encoding is.
             text.truncate(if self.is_vouched_for { text.len() } else { 0 });
         }
-        Piece { text: Some(text), ..piece }
-    }
-
-    /// Rule 3. Real UTF-8 is never converted again, whoever names the encoding.
-    fn disagreement(&self, block: &Block<'_>) -> Option<Refusal> {
-        let encoding = self.label.encoding();
-        let utf8 = encoding.is_ascii_compatible().then(|| self.agreement.find_utf8(block.bytes));
-        let other = (!self.is_vouched_for).then(|| self.agreement.check(block.bytes, block.offset));
-        let found = [utf8, other].into_iter().flatten().flatten();
-        Some(block.disagreement(&found.min_by_key(|found| found.line.start)?, encoding))
+        NewBlock { text: Some(text), ..new }
     }
 }

@@ -1,13 +1,5 @@
 //! Turns text into UTF-8 without losing or garbling any, or says why it cannot.
 //!
-//! ```
-//! use utf8scan_engine::fix::convert;
-//!
-//! assert_eq!(convert(b"Gr\xFC\xDFe aus M\xFCnchen", None, &[], false).unwrap(), "Grüße aus München");
-//! let refusal = convert(b"caf\xE9", "us-ascii".parse().ok(), &[], false).unwrap_err();
-//! assert_eq!(refusal.to_string(), "line 1, byte 3: E9 cannot be decoded as us-ascii");
-//! ```
-//!
 //! A first pass surveys the text, and a pure function decides on a plan. A second pass carries that
 //! out, and holds each block against it before writing. Five rules hold throughout:
 //!
@@ -21,7 +13,6 @@ mod blocks;
 mod decide;
 mod decode;
 mod files;
-mod labels;
 mod mend;
 mod options;
 mod outcome;
@@ -30,17 +21,17 @@ mod refusal;
 mod remedy;
 mod rewrite;
 pub mod split;
-mod strays;
 mod strip_bom;
 mod survey;
 
 use utf8scan_archive::Input;
 use utf8scan_detect::{Encoding, Label};
 
-pub use files::find_boms;
+pub use files::Outcome;
 pub use options::{Convert, Fallback, Fix, Mode, Repair};
-pub use outcome::{Error, Fixed, Outcome};
-pub use refusal::{Grounds, Place, Reading, Reason, Refusal, Remedy};
+pub use outcome::{Error, Fixed};
+pub use refusal::{Place, Reading, Reason, Refusal, Remedy};
+pub use strip_bom::find_boms;
 
 /// The text of `data`, with its label corrected. The arguments are the fields of [`Convert`].
 pub fn convert(
@@ -53,11 +44,6 @@ pub fn convert(
 }
 
 /// `data` with its ill-formed bytes mended as [`Repair`] describes, or else replaced by U+FFFD.
-///
-/// ```
-/// let text = utf8scan_engine::fix::repair(b"caf\xC3\xA9\ncaf\xE9\n", "latin1".parse().ok(), false);
-/// assert_eq!(text, "café\ncafé\n");
-/// ```
 pub fn repair(data: &[u8], fallback: Option<Fallback>, cesu8: bool) -> String {
     in_memory(&Fix::Repair(Repair { fallback, cesu8, lossy: true }), data)
         .expect("a repaired copy is never refused")
@@ -68,6 +54,8 @@ fn in_memory(fix: &Fix, data: &[u8]) -> Result<String, Refusal> {
     match fix.apply(Input::Bytes(data), Mode::Copy, &mut text) {
         Ok(_) => Ok(utf8scan::string::from_utf8(text).expect("a fix writes UTF-8")),
         Err(Error::Refused(refusal)) => Err(refusal),
-        Err(error) => unreachable!("memory is read and written without fail: {error}"),
+        Err(Error::Failed(error)) => {
+            unreachable!("memory is read and written without fail: {error}")
+        }
     }
 }

@@ -1,19 +1,11 @@
 //! What comes of a fix.
 
-use std::{fmt, io};
+use std::io;
 
 use utf8scan_detect::Label;
 
 use super::refusal::Refusal;
-
-/// What became of a file that was to be replaced.
-#[derive(Debug)]
-pub enum Outcome {
-    /// It has been replaced.
-    Fixed(Fixed),
-    /// It needs a fix, and is as it was.
-    Refused(Refusal),
-}
+use crate::event::Failure;
 
 /// What a fix did to one text.
 #[derive(Clone, Debug, Default)]
@@ -43,36 +35,28 @@ impl Fixed {
             || self.relabelled.is_some()
             || self.cesu8 + self.fallback + self.replaced + self.boms > 0
     }
+
+    /// Takes in what was done to a `later` block.
+    pub(super) fn add(&mut self, later: Self) {
+        self.cesu8 += later.cesu8;
+        self.fallback += later.fallback;
+        self.replaced += later.replaced;
+        self.relabelled = self.relabelled.take().or(later.relabelled);
+    }
 }
 
 /// Why a text was not fixed.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
 pub enum Error {
-    /// The input could not be read.
-    Read(io::Error),
-    /// The output could not be written.
-    Write(io::Error),
-    /// The input is not text, but this: "tar archive", "PNG image".
-    NotText(&'static str),
+    /// It could not be read or written, or is no text.
+    Failed(#[from] Failure),
     /// Going on might lose or garble text.
-    Refused(Refusal),
+    Refused(#[from] Refusal),
 }
 
-impl From<Refusal> for Error {
-    fn from(refusal: Refusal) -> Self {
-        Self::Refused(refusal)
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Failed(error.into())
     }
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Read(error) => error.fmt(f),
-            Self::Write(error) => write!(f, "not written: {error}"),
-            Self::NotText(what) => write!(f, "{what}: only plain text is rewritten"),
-            Self::Refused(refusal) => refusal.fmt(f),
-        }
-    }
-}
-
-impl std::error::Error for Error {}

@@ -1,19 +1,15 @@
 //! Why a text is left as it is, as data.
 
 use std::fmt;
-use std::ops::{Deref, DerefMut};
 
 use utf8scan_detect::{Declaration, Detection, Encoding, Label, Misfit};
 
 use super::options::Fix;
 
-/// A fix that was not made, because it might lose or garble text. It holds its [`Grounds`].
-#[derive(Clone, Debug)]
-pub struct Refusal(Box<Grounds>);
-
-/// What a [`Refusal`] has to say.
-#[derive(Clone, Debug)]
-pub struct Grounds {
+/// A fix that was not made, because it might lose or garble text.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}{reason}", place.map(|place| format!("{place}: ")).unwrap_or_default())]
+pub struct Refusal {
     /// What stands in the way.
     pub reason: Reason,
     /// Where, unless it is the text as a whole.
@@ -25,39 +21,49 @@ pub struct Grounds {
 }
 
 /// What stands in the way of a fix.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
+#[expect(missing_docs, reason = "the message of each says what it is")]
 pub enum Reason {
-    /// No encoding gives good text.
+    #[error("unknown encoding: no reading is good text")]
     Unknown,
-    /// Several encodings do, about equally.
+    #[error("too close to call")]
     Ambiguous,
-    /// The best reading has this flaw, as text in an encoding that is not considered would.
-    Misfit(Encoding, Misfit),
-    /// This guess would do for a copy, but not to replace a file.
+    #[error("this may be an encoding that is not detected: as {0}, {1}")]
+    Misfit(Encoding, Box<Misfit>),
+    #[error("likely {0}, but not sure enough to replace it")]
     Unsure(Encoding),
-    /// The text is well-formed UTF-8, but likelier in this encoding.
+    #[error("well-formed UTF-8, but likelier {0}")]
     WellFormed(Encoding),
-    /// The text is in the first encoding, and would be read in the second.
+    #[error("this looks like {0}, not {1}")]
     OtherEncoding(Encoding, Encoding),
-    /// A line reads clearly better in the first encoding than in the second.
+    #[error("this line reads better as {0} than as {1}")]
     Disagrees(Encoding, Encoding),
-    /// A line looks like the first encoding, but has too little beyond ASCII to rule out the second.
+    #[error("this line may be {0}, not {1}")]
     Doubtful(Encoding, Encoding),
-    /// The text is UTF-8, with other bytes among it.
+    #[error("this is UTF-8 with other bytes among it")]
+    #[strum(serialize = "damaged-utf-8")]
     DamagedUtf8,
-    /// These bytes mean nothing in this encoding, and would be lost.
-    Undecodable(Vec<u8>, Label),
-    /// The text reads as this encoding, though it declares another.
-    Mislabelled(Encoding, Declaration),
-    /// A program that obeys the label may read another character than this one.
-    DisputedSign(char, Declaration),
-    /// This label lies too far into the text to be rewritten.
-    LateLabel(Declaration),
-    /// Parts of such a text have encodings of their own, so no one label can make it true.
-    Parts(Declaration),
-    /// The text has control bytes, as binary data does.
+    #[error("{}cannot be decoded as {}", String::from_iter(.0.iter().map(|it| format!("{it:02X} "))), .1)]
+    Undecodable(Box<[u8]>, Label),
+    #[error("this reads as {}, but its {} declares {}", .0, .1.form(), .1.label())]
+    Mislabelled(Encoding, Box<Declaration>),
+    #[error("its {} declares {}, whose tables differ on {}", .1.form(), .1.label(), .0)]
+    DisputedSign(char, Box<Declaration>),
+    #[error("this {} would still declare {}", .0.form(), .0.label())]
+    LateLabel(Box<Declaration>),
+    #[error("a {} has parts with encodings of their own, and declares {}", .0.form(), .0.label())]
+    Parts(Box<Declaration>),
+    #[error("its control bytes suggest binary data")]
     ControlBytes,
+}
+
+impl Reason {
+    /// A name for programs, such as `other-encoding`.
+    pub fn name(&self) -> &'static str {
+        self.into()
+    }
 }
 
 /// A place in a text.
@@ -67,6 +73,12 @@ pub struct Place {
     pub line: u64,
     /// In bytes, from 0.
     pub offset: u64,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}, byte {}", self.line, self.offset)
+    }
 }
 
 /// What some of a text says in one encoding.
@@ -91,18 +103,16 @@ pub struct Remedy {
 
 impl Refusal {
     pub(super) fn new(reason: Reason) -> Self {
-        Self(Box::new(Grounds { reason, place: None, readings: Vec::new(), remedy: None }))
+        Self { reason, place: None, readings: Vec::new(), remedy: None }
     }
 
-    pub(super) fn at(mut self, place: Place) -> Self {
-        self.place = Some(place);
-        self
+    pub(super) fn at(self, place: Place) -> Self {
+        Self { place: Some(place), ..self }
     }
 
     /// Accounts for the `lines` before the block that it is about.
-    pub(super) fn below(mut self, lines: u64) -> Self {
-        self.place.iter_mut().for_each(|place| place.line += lines);
-        self
+    pub(super) fn below(self, lines: u64) -> Self {
+        Self { place: self.place.map(|it| Place { line: it.line + lines, ..it }), ..self }
     }
 
     pub(super) fn with_candidates(mut self, detection: &Detection) -> Self {
@@ -114,103 +124,14 @@ impl Refusal {
         self
     }
 
-    /// Adds a `line` as `encoding` reads it, from shortly before it stops being ASCII.
-    pub(super) fn with_reading(mut self, encoding: Encoding, line: &[u8]) -> Self {
-        let text = encoding.decode_lossy(line);
-        let start = text.find(|c: char| !c.is_ascii()).unwrap_or(0).saturating_sub(24);
-        let text = text[start..].trim().chars().take(60).collect();
-        self.readings.push(Reading { encoding, confidence: None, text });
+    /// Adds a `line` as each of `encodings` reads it, from shortly before it stops being ASCII.
+    pub(super) fn with_readings(mut self, encodings: [Encoding; 2], line: &[u8]) -> Self {
+        for encoding in encodings {
+            let text = encoding.decode_lossy(line);
+            let start = text.find(|c: char| !c.is_ascii()).unwrap_or(0).saturating_sub(24);
+            let text = text[start..].trim().chars().take(60).collect();
+            self.readings.push(Reading { encoding, confidence: None, text });
+        }
         self
-    }
-}
-
-impl Deref for Refusal {
-    type Target = Grounds;
-
-    fn deref(&self) -> &Grounds {
-        &self.0
-    }
-}
-
-impl DerefMut for Refusal {
-    fn deref_mut(&mut self) -> &mut Grounds {
-        &mut self.0
-    }
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(Place { line, offset }) = self.place {
-            write!(f, "line {line}, byte {offset}: ")?;
-        }
-        self.reason.fmt(f)
-    }
-}
-
-impl std::error::Error for Refusal {}
-
-impl Reason {
-    /// A name for programs, such as `other-encoding`.
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Unknown => "unknown",
-            Self::Ambiguous => "ambiguous",
-            Self::Misfit(..) => "misfit",
-            Self::Unsure(_) => "unsure",
-            Self::WellFormed(_) => "well-formed",
-            Self::OtherEncoding(..) => "other-encoding",
-            Self::Disagrees(..) => "disagrees",
-            Self::Doubtful(..) => "doubtful",
-            Self::DamagedUtf8 => "damaged-utf-8",
-            Self::Undecodable(..) => "undecodable",
-            Self::Mislabelled(..) => "mislabelled",
-            Self::DisputedSign(..) => "disputed-sign",
-            Self::LateLabel(_) => "late-label",
-            Self::Parts(_) => "parts",
-            Self::ControlBytes => "control-bytes",
-        }
-    }
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unknown => f.write_str("unknown encoding: no reading is good text"),
-            Self::Ambiguous => f.write_str("too close to call"),
-            Self::Misfit(best, misfit) => {
-                write!(f, "this may be an encoding that is not detected: as {best}, {misfit}")
-            }
-            Self::Unsure(best) => write!(f, "likely {best}, but not sure enough to replace it"),
-            Self::WellFormed(best) => write!(f, "well-formed UTF-8, but likelier {best}"),
-            Self::OtherEncoding(found, assumed) => {
-                write!(f, "this looks like {found}, not {assumed}")
-            }
-            Self::Disagrees(better, assumed) => {
-                write!(f, "this line reads better as {better} than as {assumed}")
-            }
-            Self::Doubtful(other, assumed) => write!(f, "this line may be {other}, not {assumed}"),
-            Self::DamagedUtf8 => f.write_str("this is UTF-8 with other bytes among it"),
-            Self::Undecodable(bytes, label) => {
-                bytes.iter().try_for_each(|byte| write!(f, "{byte:02X} "))?;
-                write!(f, "cannot be decoded as {label}")
-            }
-            Self::Mislabelled(found, declared) => {
-                let (form, label) = (declared.form(), declared.label());
-                write!(f, "this reads as {found}, but its {form} declares {label}")
-            }
-            Self::DisputedSign(sign, declared) => {
-                let (form, label) = (declared.form(), declared.label());
-                write!(f, "its {form} declares {label}, whose tables differ on {sign}")
-            }
-            Self::LateLabel(declared) => {
-                let (form, label) = (declared.form(), declared.label());
-                write!(f, "this {form} would still declare {label}")
-            }
-            Self::Parts(declared) => {
-                let (form, label) = (declared.form(), declared.label());
-                write!(f, "a {form} has parts with encodings of their own, and declares {label}")
-            }
-            Self::ControlBytes => f.write_str("its control bytes suggest binary data"),
-        }
     }
 }

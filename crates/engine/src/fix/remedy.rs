@@ -1,14 +1,14 @@
 //! Rule 5: finds the fix that a refused text does need. Nothing here reads or writes.
 
+use utf8scan_detect::strays::{has_cut_character, rival_without_c1};
 use utf8scan_detect::{Agreement, Decoder, Encoding, Label, detect};
 
 use super::options::{Convert, Fallback, Fix, Repair};
 use super::refusal::{Reason, Refusal, Remedy};
-use super::strays::{has_cut_character, holds_without_c1};
 use super::survey::Survey;
 
 /// Adds a remedy to the `refusal` of `fix` or, failing that, the readings to choose from.
-pub(super) fn advise(mut refusal: Refusal, fix: &Fix, survey: &Survey) -> Refusal {
+pub fn advise(mut refusal: Refusal, fix: &Fix, survey: &Survey) -> Refusal {
     let convert = |from: Encoding, is_sure| Remedy {
         fix: Fix::Convert(Convert { from: Some(from.into()), ..Convert::default() }),
         is_sure,
@@ -46,7 +46,7 @@ fn by_bad_lines(refusal: &mut Refusal, survey: &Survey) -> Option<Remedy> {
     // The line may lie past what was surveyed.
     if matches!(refusal.reason, Reason::Disagrees(..)) && !is_mixed && survey.is_full()
         || survey.is_well_formed()
-        || survey.refuse_parts(Encoding::UTF_8).is_err()
+        || survey.parts(Encoding::UTF_8).is_some()
     {
         return None;
     }
@@ -75,7 +75,7 @@ fn by_bad_lines(refusal: &mut Refusal, survey: &Survey) -> Option<Remedy> {
     let is_sure = !has_utf8
         && detection.is_safe_to_rewrite()
         && !has_cut_character(&legacy)
-        && holds_without_c1(encoding, &legacy, &[]).is_ok();
+        && rival_without_c1(encoding, &legacy, &[]).is_none();
     let repair = Fix::Repair(Repair { fallback: Some(fallback), ..Repair::default() });
     let conversion = is_wholly_legacy.then(|| guarded_conversion(survey)).flatten();
     Some(conversion.unwrap_or(Remedy { fix: repair, is_sure }))

@@ -1,36 +1,42 @@
-//! Removes UTF-8's byte order mark, however often it is repeated.
+//! Finds UTF-8's byte order mark, and removes it however often it is repeated.
 
-use std::io::{Read, Write};
-use std::ops::ControlFlow::{Break, Continue};
+use std::io::{self, Read, Write};
+use std::ops::ControlFlow::Continue;
 
+use utf8scan::parallel::ordered::Sink;
 use utf8scan_archive::Input;
 
-use super::options::Mode;
-use super::outcome::{Error, Fixed};
-use crate::BOM;
-use crate::input::for_each_piece;
+use super::{options::Mode, outcome::Fixed};
+use crate::event::{Event, Summary, Verdict};
+use crate::input::{Source, for_each_piece};
+use crate::{
+    BOM,
+    run::{Run, Scope},
+};
 
-pub(super) fn strip_bom(
-    input: &mut Input<'_>,
-    mode: Mode,
-    output: &mut dyn Write,
-) -> Result<Fixed, Error> {
+/// Judges each plain file that `sources` lead to as not valid if it starts with the mark.
+pub fn find_boms<'a>(
+    sources: impl IntoIterator<Item: Into<Source<'a>>>,
+    run: &Run,
+    sink: &mut impl Sink<Event<()>>,
+) -> Summary {
+    run.for_each_text(sources, Scope::Files, sink, &|mut text, _| {
+        let head = text.input.head()?;
+        Ok(Verdict { is_valid: !head.starts_with(BOM), size: head.len() as u64 })
+    })
+}
+
+pub fn strip_bom(input: &mut Input<'_>, mode: Mode, output: &mut dyn Write) -> io::Result<Fixed> {
     let (mut reader, mut next, mut fixed) = (input.reader(), Vec::new(), Fixed::default());
-    loop {
-        (&mut reader).take(BOM.len() as u64).read_to_end(&mut next).map_err(Error::Read)?;
-        if next != BOM {
-            break;
-        }
+    while (&mut reader).take(BOM.len() as u64).read_to_end(&mut next).map(|_| next == BOM)? {
         next.clear();
-        fixed.boms += 1;
-        fixed.size += BOM.len() as u64;
+        (fixed.boms, fixed.size) = (fixed.boms + 1, fixed.size + BOM.len() as u64);
     }
-    if fixed.boms == 0 && mode != Mode::Copy {
-        return Ok(fixed);
+    if fixed.boms > 0 || mode == Mode::Copy {
+        let _ = for_each_piece(&mut next.chain(reader), |piece| {
+            fixed.size += piece.len() as u64;
+            output.write_all(piece).map(Continue)
+        })?;
     }
-    let flow = for_each_piece(&mut next.chain(reader), |piece| {
-        fixed.size += piece.len() as u64;
-        output.write_all(piece).map_or_else(Break, Continue)
-    });
-    flow.map_err(Error::Read)?.break_value().map_or(Ok(fixed), |error| Err(Error::Write(error)))
+    Ok(fixed)
 }

@@ -10,14 +10,14 @@ use utf8scan::parallel::{Chunker, Positioned};
 use super::view::View;
 
 /// Gives `visit` the pieces of `stream`, until it ends or `visit` breaks.
-pub fn for_each_piece<B>(
+pub fn for_each_piece(
     stream: &mut dyn BufRead,
-    mut visit: impl FnMut(&[u8]) -> ControlFlow<B>,
-) -> io::Result<ControlFlow<B>> {
+    mut visit: impl FnMut(&[u8]) -> io::Result<ControlFlow<()>>,
+) -> io::Result<ControlFlow<()>> {
     loop {
         let (len, flow) = match stream.fill_buf() {
             Ok([]) => return Ok(Continue(())),
-            Ok(piece) => (piece.len(), visit(piece)),
+            Ok(piece) => (piece.len(), visit(piece)?),
             Err(error) if error.kind() == ErrorKind::Interrupted => continue,
             Err(error) => return Err(error),
         };
@@ -30,45 +30,45 @@ pub fn for_each_piece<B>(
 
 /// Calls `work` for each chunk of `range` on any thread, and `merge` on this one, in order, with
 /// what `work` made of it. The views hold `margin` bytes on either side of their chunks.
-pub fn for_each_chunk<T: Send, B>(
+pub fn for_each_chunk<T: Send>(
     input: &Positioned,
     range: Range<u64>,
     margin: usize,
-    work: impl Fn(View<'_>, &Span<'_>) -> T + Sync,
-    mut merge: impl FnMut(Span<'_>, T) -> io::Result<ControlFlow<B>>,
-) -> io::Result<ControlFlow<B>> {
+    work: impl Fn(View<'_>, Span) -> T + Sync,
+    mut merge: impl FnMut(Span, T) -> io::Result<ControlFlow<()>>,
+) -> io::Result<ControlFlow<()>> {
     let locate = |Chunk { offset, bytes, before, is_last }: Chunk<'_>, around: &[u8]| {
-        let span = Span { input, start: offset, end: offset + bytes.len() as u64, is_last };
-        let view = View { bytes: around, start: offset - before.len() as u64, is_final: true };
-        let result = work(view, &span);
-        (span, result)
+        let span = Span { start: offset, end: offset + bytes.len() as u64, is_last };
+        (span, work(View::closed(around, offset - before.len() as u64), span))
     };
-    let flow = Chunker::new().run_overlapping(input, range, margin, locate, |(span, result)| {
-        merge(span, result).map_or_else(|error| Break(Err(error)), |flow| flow.map_break(Ok))
-    })?;
-    flow.break_value().map_or(Ok(Continue(())), |outcome| outcome.map(Break))
+    let merge = |(span, result)| match merge(span, result) {
+        Ok(Continue(())) => Continue(()),
+        ended => Break(ended),
+    };
+    let flow = Chunker::new().run_overlapping(input, range, margin, locate, merge)?;
+    flow.break_value().unwrap_or(Ok(Continue(())))
 }
 
-/// Where a chunk lies in its input.
-pub struct Span<'a> {
-    input: &'a Positioned,
+/// Where a chunk lies in its text.
+#[derive(Clone, Copy)]
+pub struct Span {
     pub start: u64,
     pub end: u64,
-    /// Whether the input ends with it.
+    /// Whether the text ends with it.
     pub is_last: bool,
 }
 
-impl Span<'_> {
-    pub fn range(&self) -> Range<u64> {
-        self.start..self.end
-    }
-
+impl Span {
     /// Reads the chunk again into `buffer`, with up to `margin` bytes on either side. Chunks that
     /// wait for their turn keep no bytes.
-    pub fn read<'b>(&self, margin: usize, buffer: &'b mut Vec<u8>) -> io::Result<View<'b>> {
+    pub fn read<'a>(
+        self,
+        input: &Positioned,
+        margin: usize,
+        buffer: &'a mut Vec<u8>,
+    ) -> io::Result<View<'a>> {
         let start = self.start.saturating_sub(margin as u64);
         buffer.resize((self.end - start) as usize + if self.is_last { 0 } else { margin }, 0);
-        let filled = self.input.fill_at(buffer, start)?;
-        Ok(View { bytes: &buffer[..filled], start, is_final: true })
+        input.fill_at(buffer, start).map(|filled| View::closed(&buffer[..filled], start))
     }
 }

@@ -1,14 +1,13 @@
 //! What a caller asks to have read, and how it is opened.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::Path;
 
 use utf8scan::parallel::{Positioned, ReadAt};
 use utf8scan_archive::{Input, read_at_least};
 
-use super::name::Name;
-use crate::control::Control;
+use crate::{control::Control, event::Failure, name::Name};
 
 /// Most files in a tree end within this many bytes, and then need no call for their size.
 const FIRST_READ: usize = 64 << 10;
@@ -31,12 +30,8 @@ enum Origin<'a> {
     Bytes(&'a [u8]),
     Positioned(Positioned),
     Stream(Box<dyn Read + Send + 'a>),
-    Unreadable(io::Error),
+    Unread(Failure),
 }
-
-/// Room for a small input. With one for each thread, small files cost no allocation.
-#[derive(Default)]
-pub struct Buffer(Vec<u8>);
 
 impl<P: AsRef<Path>> From<P> for Source<'_> {
     fn from(path: P) -> Self {
@@ -73,13 +68,13 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Something that the caller could not open, to be reported in its place among the others.
-    pub fn unreadable(name: impl AsRef<Path>, error: io::Error) -> Self {
-        Self::new(name, Origin::Unreadable(error))
+    /// Something that is not to be read, and is reported in its place among the others.
+    pub fn unread(name: impl AsRef<Path>, why: impl Into<Failure>) -> Self {
+        Self::new(name, Origin::Unread(why.into()))
     }
 
-    pub(super) fn found(name: Name) -> Self {
-        Self { name, is_named: false, origin: Origin::Path }
+    pub(super) fn found(self) -> Self {
+        Self { is_named: false, ..self }
     }
 
     /// Its path, if it is to be opened by one.
@@ -87,42 +82,36 @@ impl<'a> Source<'a> {
         matches!(self.origin, Origin::Path).then(|| self.name.path())
     }
 
-    pub(super) fn is_folder(&self) -> bool {
-        self.path().is_some_and(|path| fs::metadata(path).is_ok_and(|found| found.is_dir()))
-    }
-
-    /// The file that it will be read from, if any, which this opens.
-    pub fn handle(&mut self) -> io::Result<Option<&File>> {
+    /// The file that it will be read from, if any. This opens it, so a folder is no longer walked.
+    pub(crate) fn pin(&mut self) -> Option<&File> {
         if let Some(path) = self.path() {
-            self.origin = Origin::File(File::open(path)?);
+            self.origin =
+                File::open(path).map_or_else(|it| Origin::Unread(it.into()), Origin::File);
         }
-        Ok(if let Origin::File(file) = &self.origin { Some(file) } else { None })
+        if let Origin::File(file) = &self.origin { Some(file) } else { None }
     }
 
-    /// Its bytes as they are, whatever their format. Every read of them reports to `control`.
-    pub fn open<'b>(self, buffer: &'b mut Buffer, control: &Control) -> io::Result<Input<'b>>
-    where
-        'a: 'b,
-    {
-        if buffer.0.is_empty() {
-            buffer.0 = vec![0; MAX_WHOLE + 1];
+    /// Its bytes as they are. With a `buffer` for each thread, small files cost no allocation.
+    pub(crate) fn open(
+        self,
+        buffer: &'a mut Vec<u8>,
+        control: &Control,
+    ) -> Result<Input<'a>, Failure> {
+        if buffer.is_empty() {
+            *buffer = vec![0; MAX_WHOLE + 1];
         }
-        let buffer = &mut buffer.0[..];
-        match self.origin {
-            Origin::Path => open_file(File::open(self.name.path())?, buffer, control),
-            Origin::File(file) => open_file(file, buffer, control),
+        Ok(match self.origin {
+            Origin::Path => open_file(File::open(self.name.path())?, buffer, control)?,
+            Origin::File(file) => open_file(file, buffer, control)?,
             Origin::Bytes(bytes) => {
-                control.advance(bytes.len() as u64).map(|()| Input::Bytes(bytes))
+                control.advance(bytes.len() as u64).map(|()| Input::Bytes(bytes))?
             }
-            Origin::Positioned(input) => {
-                let size = input.size();
-                read_if_small(control.watch(input, size), buffer, 0)
+            Origin::Positioned(it) => {
+                read_if_small(control.watch(it.clone(), it.size()), buffer, 0)?
             }
-            Origin::Stream(stream) => {
-                Input::stream(control.watch_stream(stream), &mut buffer[..FIRST_READ])
-            }
-            Origin::Unreadable(error) => Err(error),
-        }
+            Origin::Stream(it) => Input::stream(control.watched(it, 0), &mut buffer[..FIRST_READ])?,
+            Origin::Unread(failure) => return Err(failure),
+        })
     }
 }
 
@@ -138,7 +127,7 @@ fn open_file<'b>(mut file: File, buffer: &'b mut [u8], control: &Control) -> io:
         return read_if_small(control.watch(file, size), buffer, len);
     }
     let (head, rest) = buffer.split_at_mut(len);
-    Input::stream(control.watch_stream((&*head).chain(file)), &mut rest[..FIRST_READ])
+    Input::stream(control.watched((&*head).chain(file), 0), &mut rest[..FIRST_READ])
 }
 
 /// All of a small `input`, of which `buffer` holds the first `filled` bytes.

@@ -14,6 +14,11 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
+    /// One that nothing will be added to.
+    pub fn closed(bytes: &'a [u8], start: u64) -> Self {
+        Self { bytes, start, is_final: true }
+    }
+
     pub fn end(&self) -> u64 {
         self.start + self.bytes.len() as u64
     }

@@ -1,5 +1,6 @@
 //! Turns folders into the files in them, in a fixed order.
 
+use std::error::Error;
 use std::fs::FileType;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -8,38 +9,28 @@ use std::{io, iter};
 use ignore::{DirEntry, WalkBuilder};
 use same_file::Handle;
 
-use super::filter::Filter;
-use super::name::Name;
-use super::source::Source;
+use super::{filter::Filter, source::Source};
+use crate::{event::Failure, name::Name};
 
 /// Each entry is held against the rules of every folder above it, which takes ever longer.
 const MAX_GITIGNORE_DEPTH: usize = 256;
 
-/// What the walk came across.
-pub enum Entry<'a> {
-    /// Something to read.
-    Source(Source<'a>),
-    /// Something in a folder that is not to be read, and what it is.
-    Skipped(Name, &'static str),
-    /// Something that cannot be read, such as a folder that could not be listed.
-    Failed(Name, io::Error),
-}
-
-type Entries<'a> = Box<dyn Iterator<Item = Entry<'a>> + Send + 'a>;
+type Sources<'a> = Box<dyn Iterator<Item = Source<'a>> + Send + 'a>;
 
 /// Yields `sources` in their order, with each folder replaced by what is in it, sorted by name.
+/// What cannot be listed, and what is no regular file, comes as [unread](Source::unread).
 pub fn walk<'a>(
     sources: Vec<Source<'a>>,
     filter: &Filter,
-) -> impl Iterator<Item = Entry<'a>> + Send {
-    sources.into_iter().flat_map(|source| match source.is_folder() {
-        true => walk_folder(source.name.path().into(), source.name.clone(), filter.clone()),
-        false => Box::new(iter::once(Entry::Source(source))),
+) -> impl Iterator<Item = Source<'a>> + Send {
+    sources.into_iter().flat_map(|source| match source.path().filter(|path| path.is_dir()) {
+        Some(folder) => walk_folder(folder.into(), source.name.clone(), filter.clone()),
+        None => Box::new(iter::once(source)),
     })
 }
 
 /// Walks `folder`, which is the named `root` or a repository within it.
-fn walk_folder<'a>(folder: PathBuf, root: Name, filter: Filter) -> Entries<'a> {
+fn walk_folder<'a>(folder: PathBuf, root: Name, filter: Filter) -> Sources<'a> {
     let gitignore = filter.gitignore;
     // `ignore` stops rules at a repository's root only if it may drop those outside of any. So
     // outside, each repository that turns up gets a walk of its own.
@@ -75,14 +66,13 @@ fn walk_folder<'a>(folder: PathBuf, root: Name, filter: Filter) -> Entries<'a> {
         .sort_by_file_path(|a, b| a.as_os_str().cmp(b.as_os_str()))
         .build();
     Box::new(walk.flat_map(move |found| {
-        let (entry, repository) = match found {
-            Ok(found) if starts_own_walk(&found) => {
-                (None, Some(walk_folder(found.into_path(), root.clone(), filter.clone())))
-            }
+        let (source, repository) = match found {
+            Ok(found) if starts_own_walk(&found) => (None, Some(found.into_path())),
             Ok(found) => (classify(found, &filter), None),
             Err(error) => (Some(failed(&folder, &error)), None),
         };
-        entry.into_iter().chain(repository.into_iter().flatten())
+        let within = repository.map(|it| walk_folder(it, root.clone(), filter.clone()));
+        source.map(Source::found).into_iter().chain(within.into_iter().flatten())
     }))
 }
 
@@ -94,22 +84,23 @@ fn is_repository(folder: &Path) -> bool {
     [".git", ".jj"].iter().any(|name| folder.join(name).exists())
 }
 
-fn classify<'a>(found: DirEntry, filter: &Filter) -> Option<Entry<'a>> {
-    let (kind, depth) = (found.file_type()?, found.depth());
-    if depth == 0 || kind.is_dir() && !(filter.gitignore && depth == MAX_GITIGNORE_DEPTH) {
-        return None;
-    }
-    let is_output = filter.output.as_ref().is_some_and(|output| is_same_file(&found, output));
-    let name = Name::of(found.into_path());
-    Some(match kind {
-        _ if kind.is_dir() => {
-            let limit = format!("git's ignore rules are not followed past {depth} folders deep");
-            Entry::Failed(name, io::Error::other(limit))
+fn classify<'a>(found: DirEntry, filter: &Filter) -> Option<Source<'a>> {
+    let why = match found.file_type().filter(|_| found.depth() > 0)? {
+        kind if kind.is_dir() => {
+            let depth =
+                Some(found.depth()).filter(|&it| filter.gitignore && it == MAX_GITIGNORE_DEPTH)?;
+            io::Error::other(format!(
+                "git's ignore rules are not followed past {depth} folders deep"
+            ))
+            .into()
         }
-        _ if !kind.is_file() => Entry::Skipped(name, special_kind(kind)),
-        _ if is_output => Entry::Skipped(name, "standard output"),
-        _ => Entry::Source(Source::found(name)),
-    })
+        kind if !kind.is_file() => Failure::NotText(special_kind(kind)),
+        _ if filter.output.as_ref().is_some_and(|it| is_same_file(&found, it)) => {
+            Failure::NotText("standard output")
+        }
+        _ => return Some(found.path().into()),
+    };
+    Some(Source::unread(found.path(), why))
 }
 
 fn is_same_file(found: &DirEntry, file: &Handle) -> bool {
@@ -134,21 +125,14 @@ fn special_kind(kind: FileType) -> &'static str {
 }
 
 /// Splits an error of the walk into its path and its cause, which the error's own text mixes.
-fn failed<'a>(path: &Path, error: &ignore::Error) -> Entry<'a> {
-    use ignore::Error;
-    let error = match error {
-        Error::WithPath { path, err } => return failed(path, err),
-        Error::WithDepth { err, .. } => return failed(path, err),
-        Error::Io(error) => io::Error::new(error.kind(), root_cause(error).to_string()),
-        other => io::Error::other(other.to_string()),
+fn failed<'a>(path: &Path, error: &ignore::Error) -> Source<'a> {
+    let kind = error.io_error().map_or(io::ErrorKind::Other, io::Error::kind);
+    let outermost: &dyn Error = match error {
+        ignore::Error::WithPath { path, err } => return failed(path, err),
+        ignore::Error::WithDepth { err, .. } => return failed(path, err),
+        ignore::Error::Io(error) => error,
+        other => other,
     };
-    Entry::Failed(Name::of(path), error)
-}
-
-fn root_cause(error: &io::Error) -> &dyn std::error::Error {
-    let mut cause: &dyn std::error::Error = error;
-    while let Some(deeper) = cause.source() {
-        cause = deeper;
-    }
-    cause
+    let cause = iter::successors(Some(outermost), |&it| it.source()).last().unwrap_or(outermost);
+    Source::unread(path, io::Error::new(kind, cause.to_string()))
 }

@@ -4,79 +4,78 @@ use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use super::attributes;
-use super::error::{cannot, changed};
-use super::temporary::Temporary;
-use super::unfinished::Naming;
+use super::{attributes, temporary::Temporary};
 
-/// New content for the file at `path`.
-///
 /// The old file is never opened for writing. On an overlay file system that would copy it up, which
 /// looks like a change.
-pub(super) struct Replacement {
+pub struct Replacement {
     path: PathBuf,
     /// The state of the file to replace, when we decided to.
     old: Option<Metadata>,
-    new: Temporary,
+    new: Option<Temporary>,
 }
 
 impl Replacement {
-    /// Refuses at once what could not be committed later.
-    pub(super) fn start(path: PathBuf, old: Option<Metadata>) -> io::Result<Self> {
-        if let Some(old) = &old {
-            check_replaceable(&path, old)?;
-        }
-        let folder = path.parent().unwrap_or(&path);
-        let new = Temporary::create(folder, old.is_some());
-        let new = new.map_err(cannot("create a file in its folder"))?;
-        if let Some(old) = &old {
-            attributes::copy_owner(old, new.file()).map_err(cannot("keep its owner and group"))?;
-        }
-        Ok(Self { path, old, new })
+    pub fn new(path: PathBuf, old: Option<Metadata>) -> Self {
+        Self { path, old, new: None }
     }
 
-    pub(super) fn content(&mut self) -> &mut impl Write {
-        &mut self.new
-    }
-
-    pub(super) fn prepare(&self) -> io::Result<()> {
-        let new = self.new.file();
-        // Only now, because writing clears the set-user-ID bit and file capabilities.
-        if let Some(old) = &self.old {
-            attributes::copy_extended(&self.path, new)
-                .map_err(cannot("keep its extended attributes"))?;
-            attributes::copy_mode(old, new).map_err(cannot("keep its mode"))?;
+    /// The new file. The first call makes it, and refuses what could not be committed later.
+    pub fn start(&mut self) -> io::Result<&mut Temporary> {
+        if self.new.is_none() {
+            if let Some(old) = &self.old {
+                self.path = fs::canonicalize(&self.path)?;
+                check_replaceable(&self.path, old)?;
+            }
+            let new = Temporary::beside(&self.path, self.old.is_some());
+            let new = new.map_err(cannot("create a file in its folder"))?;
+            let owned = self.old.iter().try_for_each(|old| attributes::copy_owner(old, &new.file));
+            self.new = owned.map(|()| Some(new)).map_err(cannot("keep its owner and group"))?;
         }
-        new.sync_all()?;
-        self.old.as_ref().map_or(Ok(()), |old| check_unchanged(&self.path, old))
+        Ok(self.new.as_mut().expect("it has just been made"))
     }
 
-    /// Call [`prepare`](Self::prepare) first.
-    pub(super) fn commit(self) -> io::Result<()> {
-        let (Self { path, old, new }, naming) = (self, Naming::begin());
-        let Some(old) = old else {
-            return new.name_new(&path, &naming).map_err(cannot("create it"));
+    pub fn commit(self) -> io::Result<()> {
+        let (path, new) = (&self.path, self.new.expect("it has been flushed"));
+        let Some(old) = &self.old else {
+            let named = new.close(path, |new| Ok(new.persist_noclobber(path)?));
+            return named.map_err(cannot("create it"));
         };
         #[cfg(target_os = "linux")]
-        let written = new.file().metadata()?;
-        let new = new.close_beside(&path, &naming).map_err(cannot("replace it"))?;
-        check_unchanged(&path, &old)?;
-        #[cfg(target_os = "linux")]
-        if super::swap::exchange(&new, &path).is_ok() {
-            return super::swap::confirm(new, &path, &old, &written);
-        }
-        new.persist(&path).map_err(io::Error::from).map_err(cannot("replace it"))
+        let written = new.file.metadata()?;
+        new.close(path, |new| {
+            check_unchanged(path, old)?;
+            #[cfg(target_os = "linux")]
+            if super::swap::exchange(&new, path).is_ok() {
+                return super::swap::confirm(new, path, old, &written);
+            }
+            new.persist(path).map_err(|error| cannot("replace it")(error.into()))
+        })
+    }
+}
+
+impl Write for Replacement {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.start()?.append(bytes)
+    }
+
+    /// Ends the content, and does all of a commit that a full disk can fail.
+    fn flush(&mut self) -> io::Result<()> {
+        let new = self.start()?.file.try_clone()?;
+        let Some(old) = &self.old else { return new.sync_all() };
+        // Only now, because writing clears the set-user-ID bit and file capabilities.
+        attributes::copy_extended(&self.path, &new)
+            .map_err(cannot("keep its extended attributes"))?;
+        attributes::copy_mode(old, &new).map_err(cannot("keep its mode"))?;
+        new.sync_all().and_then(|()| check_unchanged(&self.path, old))
     }
 }
 
 fn check_replaceable(path: &Path, old: &Metadata) -> io::Result<()> {
-    if !old.is_file() {
-        return Err(io::Error::other("only a regular file can be replaced"));
-    }
     // A rename asks only the folder, and the system lets root write to anything.
-    if old.permissions().readonly() {
-        let protected = io::Error::new(ErrorKind::PermissionDenied, "it is write-protected");
-        return Err(cannot("write to it")(protected));
+    if old.permissions().readonly() || !old.is_file() {
+        let why = if old.is_file() { "it is write-protected" } else { "it is no regular file" };
+        return Err(cannot("write to it")(io::Error::new(ErrorKind::PermissionDenied, why)));
     }
     attributes::check_writable(path).map_err(cannot("write to it"))?;
     match attributes::hard_links(path, old)? {
@@ -89,5 +88,11 @@ fn check_replaceable(path: &Path, old: &Metadata) -> io::Result<()> {
 
 fn check_unchanged(path: &Path, old: &Metadata) -> io::Result<()> {
     let state = |file: &Metadata| (file.len(), file.modified().ok(), attributes::version(file));
-    if state(old) == state(&fs::symlink_metadata(path)?) { Ok(()) } else { Err(changed()) }
+    let is_unchanged = state(old) == state(&fs::symlink_metadata(path)?);
+    if is_unchanged { Ok(()) } else { Err(io::Error::other(attributes::CHANGED)) }
+}
+
+/// Says what was being done when an error happened.
+fn cannot(action: &'static str) -> impl Fn(io::Error) -> io::Error {
+    move |error| io::Error::new(error.kind(), format!("cannot {action}: {error}"))
 }

@@ -1,160 +1,125 @@
 //! What an output path really leads to.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use super::compression::Compression;
-use super::output::{Destination, Output};
-use super::replacement::Replacement;
+use super::output::{Body, Output, failure};
+use super::{compression::Compressor, replacement::Replacement};
+use crate::name::Name;
 
-/// Where output will go. Finding that out changes nothing.
+/// Where output will go. Only opening it changes anything.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
-    /// Standard output, under any name.
+    /// Standard output, which events call `-`.
     Stdout,
-    /// A device, a FIFO or an inherited descriptor, to be written into.
-    #[non_exhaustive]
-    Stream {
-        /// What to open.
-        path: PathBuf,
-        /// What its name asks for.
-        compression: Option<Compression>,
-    },
-    /// A regular file, to be created or replaced.
-    #[non_exhaustive]
-    File {
-        /// Its path, free of symlinks.
-        path: PathBuf,
-        /// The file that is there now.
-        old: Option<Metadata>,
-        /// What its name asks for.
-        compression: Option<Compression>,
-    },
+    /// A regular file to create or replace, or a device, FIFO or descriptor to write into. A name
+    /// that ends in `.gz` or `.zst`, in any case, is compressed so. Other such names are errors.
+    Path(PathBuf),
 }
 
 impl Target {
-    /// What `path` leads to. A name that ends in `.gz` or `.zst`, in any case, will be compressed
-    /// so. One that promises another compressed format is an error.
-    pub fn resolve(path: &Path) -> io::Result<Self> {
-        let compression = Compression::for_name(path)?;
-        let old = match fs::metadata(path) {
-            Ok(old) if old.is_dir() => return Err(ErrorKind::IsADirectory.into()),
-            Ok(_) if compression.is_none() && names_stdout(path) => return Ok(Self::Stdout),
-            Ok(old) if !old.is_file() => {
-                return Ok(Self::Stream { path: path.to_owned(), compression });
-            }
-            Ok(old) => Some(old),
-            Err(error) if error.kind() == ErrorKind::NotFound => None,
-            Err(error) => return Err(error),
-        };
-        // `path::file_name` overlooks a last slash, and would make a file of `new/`.
-        if path.to_string_lossy().ends_with(std::path::is_separator) {
-            return Err(ErrorKind::IsADirectory.into());
-        }
-        let path = follow_links(path)?;
-        Ok(if !is_descriptor(&path) {
-            Self::File { path, old, compression }
-        } else if compression.is_none()
-            && Handle::stdout().is_ok_and(|stdout| opens(&path, &stdout))
-        {
-            // Opened anew, it would not share its position with the shell.
-            Self::Stdout
-        } else {
-            Self::Stream { path, compression }
-        })
-    }
-
-    /// Its path, if it is a regular file that is created or replaced.
-    pub fn path(&self) -> Option<&Path> {
-        if let Self::File { path, .. } = self { Some(path) } else { None }
-    }
-
-    /// Whether this is the regular file that `file` has open, so that writing would change it.
-    pub fn is_file(&self, file: &File) -> bool {
-        file.try_clone().and_then(Handle::from_file).is_ok_and(|handle| self.is(&handle))
-    }
-
-    fn is(&self, handle: &Handle) -> bool {
-        handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file())
-            && match self {
-                Self::Stdout => Handle::stdout().is_ok_and(|stdout| stdout == *handle),
-                Self::Stream { path, .. } | Self::File { path, .. } => opens(path, handle),
-            }
+    /// Starts the output. For a FIFO, that waits for a reader.
+    pub fn open(&self) -> io::Result<Output> {
+        let (body, compressor) = self.start().map_err(|error| self.failure(error))?;
+        Ok(Output { name: self.name(), body, compressor, has_failed: false })
     }
 
     /// Whether what is written here and to `other` would be mixed, or one lost to the other.
     pub fn collides_with(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Stdout, Self::Stdout) => true,
-            (Self::Stdout, other) | (other, Self::Stdout) => {
-                Handle::stdout().is_ok_and(|stdout| other.is(&stdout))
-            }
-            (
-                Self::Stream { path: one, .. } | Self::File { path: one, .. },
-                Self::Stream { path: other, .. } | Self::File { path: other, .. },
-            ) => {
-                let real = |path| fs::canonicalize(path).unwrap_or_else(|_| PathBuf::clone(path));
-                real(one) == real(other) && real(one) != Path::new("/dev/null")
-            }
-        }
+        let is_shared =
+            |path| path != Path::new("/dev/null") && other.real_path().is_ok_and(|it| it == path);
+        matches!((self, other), (Self::Stdout, Self::Stdout))
+            || self.file().is_some_and(|file| Some(file) == other.file())
+            || self.real_path().is_ok_and(is_shared)
     }
 
-    /// Starts the output. For a FIFO, that waits for a reader.
-    pub fn open(self) -> io::Result<Output> {
-        match self {
-            Self::Stdout => Output::new(Destination::Stream(Box::new(stdout()?)), None),
-            Self::Stream { path, compression } => {
-                // A descriptor may stand for `3>> log`.
-                let stream = File::options().write(true).append(is_descriptor(&path)).open(path)?;
-                Output::new(Destination::Stream(Box::new(stream)), compression)
+    /// Whether this is the regular file that `input` has open, so that writing would change it.
+    pub(crate) fn is(&self, input: &File) -> bool {
+        self.file()
+            .is_some_and(|file| Some(file) == input.try_clone().and_then(Handle::from_file).ok())
+    }
+
+    /// Its path, unless it stands for a descriptor that the caller was given.
+    pub(crate) fn own_path(&self) -> Option<&Path> {
+        let Self::Path(path) = self else { return None };
+        self.real_path().is_ok_and(|real| !is_descriptor(&real)).then_some(path)
+    }
+
+    /// An error that says that this could not be written.
+    pub fn failure(&self, error: io::Error) -> io::Error {
+        failure(&self.name(), error)
+    }
+
+    fn name(&self) -> Name {
+        if let Self::Path(path) = self { Name::of(path) } else { Name::of("-") }
+    }
+
+    /// The regular file that it leads to now. A FIFO is never opened to find out.
+    fn file(&self) -> Option<Handle> {
+        let handle = match self {
+            Self::Stdout => Handle::stdout().ok(),
+            Self::Path(path) => path.is_file().then(|| Handle::from_path(path).ok())?,
+        };
+        handle.filter(|it| it.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
+    }
+
+    /// Like [`fs::canonicalize`], but the file need not exist, and a descriptor is not looked behind.
+    fn real_path(&self) -> io::Result<PathBuf> {
+        let mut path = if let Self::Path(path) = self {
+            std::path::absolute(path)?
+        } else {
+            "/dev/fd/1".into()
+        };
+        // Linux takes a longer chain for a loop too.
+        for _ in 0..40 {
+            let (folder, name) =
+                path.parent().zip(path.file_name()).ok_or(ErrorKind::IsADirectory)?;
+            let folder = fs::canonicalize(folder)?;
+            path = folder.join(name);
+            if is_descriptor(&path) || !path.is_symlink() {
+                return Ok(path);
             }
-            Self::File { path, old, compression } => {
-                let file = Replacement::start(path, old)?;
-                Output::new(Destination::File(Box::new(file)), compression)
-            }
+            path = folder.join(fs::read_link(&path)?);
         }
+        Err(io::Error::other("too many levels of symbolic links"))
+    }
+
+    fn start(&self) -> io::Result<(Body, Option<Compressor>)> {
+        let Self::Path(given) = self else { return Ok((stdout()?, None)) };
+        let (compressor, path) = (Compressor::for_name(given)?, self.real_path()?);
+        let body = match fs::metadata(&path) {
+            // `Path::file_name` overlooks a last slash, and would make a file of `new/`.
+            _ if path.is_dir() || given.to_string_lossy().ends_with(std::path::is_separator) => {
+                return Err(ErrorKind::IsADirectory.into());
+            }
+            // Opened anew, it would not share its position with the shell.
+            Ok(_) if is_descriptor(&path) && self.collides_with(&Self::Stdout) => stdout()?,
+            // A descriptor may stand for `3>> log`.
+            Ok(old) if is_descriptor(&path) || !old.is_file() => Body::Stream(Box::new(
+                File::options().write(true).append(is_descriptor(&path)).open(path)?,
+            )),
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+            old => {
+                let mut file = Box::new(Replacement::new(path, old.ok()));
+                file.start()?;
+                Body::File(file)
+            }
+        };
+        Ok((body, compressor))
     }
 }
 
 /// Unbuffered on Unix, where `io::stdout` takes a descriptor that is not open for writing for a
 /// sink.
-fn stdout() -> io::Result<impl io::Write + Send> {
+fn stdout() -> io::Result<Body> {
     #[cfg(unix)]
-    return std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(File::from);
+    let stdout = File::from(std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?);
     #[cfg(not(unix))]
-    Ok(io::stdout())
-}
-
-/// Whether `path` is the regular file that `handle` has open. A FIFO is never opened to find out.
-fn opens(path: &Path, handle: &Handle) -> bool {
-    path.is_file() && Handle::from_path(path).is_ok_and(|opened| opened == *handle)
-}
-
-/// Like [`fs::canonicalize`], but the file need not exist, and a descriptor is not looked behind.
-fn follow_links(path: &Path) -> io::Result<PathBuf> {
-    /// As on Linux. A longer chain is a loop.
-    const MAX_LINKS: usize = 40;
-
-    let mut path = std::path::absolute(path)?;
-    for _ in 0..MAX_LINKS {
-        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
-            return Err(ErrorKind::IsADirectory.into());
-        };
-        let folder = fs::canonicalize(folder)?;
-        path = folder.join(name);
-        if is_descriptor(&path) || !path.is_symlink() {
-            return Ok(path);
-        }
-        path = folder.join(fs::read_link(&path)?);
-    }
-    Err(io::Error::other("too many levels of symbolic links"))
-}
-
-fn names_stdout(path: &Path) -> bool {
-    let both = follow_links(path).ok().zip(follow_links(Path::new("/dev/fd/1")).ok());
-    both.is_some_and(|(path, stdout)| path == stdout)
+    let stdout = io::stdout();
+    Ok(Body::Stream(Box::new(stdout)))
 }
 
 /// Whether `path` names an open descriptor, as `/dev/stdout` comes to.

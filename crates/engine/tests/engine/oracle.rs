@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use utf8scan_engine::check::{Check, Finding, Kind, RangeSummary, Records, Wanted};
 use utf8scan_engine::fix::split::Split;
-use utf8scan_engine::{Event, Name, Positioned, Run, Source};
+use utf8scan_engine::{Event, Input, Name, Positioned, Run, Source, archive::HEAD_LEN};
 
 use super::model;
 
@@ -72,13 +72,15 @@ impl Case<'_> {
                 || is_unclosed && record.end == self.text.len()
         };
         let (bad, good): (Vec<_>, Vec<_>) = records.into_iter().partition(is_bad);
-        let [whole, cut] = [Source::bytes("", self.text), self.stream()].map(|source| {
+        let mut buffer = [0; HEAD_LEN];
+        let stream = Input::stream(self.pieces(), &mut buffer).unwrap();
+        let [whole, cut] = [Input::Bytes(self.text), stream].map(|input| {
             let Check { profile, records, .. } = self.check(Wanted::EachRecord);
             let (mut outputs, mut events) = ([Vec::new(), Vec::new()], Vec::new());
             let [good_bytes, bad_bytes] = &mut outputs;
             let split = Split { profile, records, explain: true };
-            let sorted = split.sort(source, [good_bytes, bad_bytes], &Run::default(), &mut events);
-            let sorted = sorted.unwrap();
+            let sorted = split.sort(&Name::of(""), input, [good_bytes, bad_bytes], &mut events);
+            let sorted = sorted.unwrap().unwrap();
             assert_eq!([sorted.good, sorted.bad], [good.len() as u64, bad.len() as u64]);
             for (output, records) in outputs.iter().zip([&good, &bad]) {
                 assert!(output.iter().eq(records.iter().flat_map(|it| &self.text[it.clone()])));
@@ -120,7 +122,7 @@ impl Case<'_> {
         };
         let size = self.text.len() as u64;
         let expected = run(Source::bytes("", self.text));
-        assert_eq!(run(self.stream()), expected, "stream, {wanted:?}");
+        assert_eq!(run(Source::stream("", self.pieces())), expected, "stream, {wanted:?}");
         assert_eq!(run(Source::positioned("", self.text.to_vec(), size)), expected, "{wanted:?}");
 
         let (name, input) = (Name::of(""), Positioned::new(self.text.to_vec(), size));
@@ -156,8 +158,8 @@ impl Case<'_> {
         }
     }
 
-    fn stream(&self) -> Source<'_> {
-        Source::stream("", Pieces(self.text, self.cuts.iter().copied().cycle()))
+    fn pieces(&self) -> impl Read + Send {
+        Pieces(self.text, self.cuts.iter().copied().cycle())
     }
 }
 

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use utf8scan_engine::check::{Kind, Records};
 use utf8scan_engine::fix::split::Split;
-use utf8scan_engine::{Name, Run, Source, archive::HEAD_LEN};
+use utf8scan_engine::{Input, Name, archive::HEAD_LEN};
 
 use crate::oracle::{Case, PARTS, PROFILES, findings};
 
@@ -73,9 +73,9 @@ fn a_record_may_be_longer_than_any_buffer() {
 
 #[test]
 fn a_stray_quote_is_blamed_and_not_a_later_one() {
-    let source = Source::bytes("a.csv", b"id,size\r1,\"a \"\"b\"\"\",5\" disk\n2,\"c\"\n");
+    let input = Input::Bytes(b"id,size\r1,\"a \"\"b\"\"\",5\" disk\n2,\"c\"\n");
     let (mut good, mut bad, mut events) = (Vec::new(), Vec::new(), Vec::new());
-    Split::default().sort(source, [&mut good, &mut bad], &Run::default(), &mut events).unwrap();
+    Split::default().sort(&Name::of("a.csv"), input, [&mut good, &mut bad], &mut events).unwrap();
     let [quote] = &findings(events)[..] else { panic!() };
     assert_eq!((quote.kind, quote.offset, quote.record), (Kind::UnclosedQuote, 21, Some(2)));
     assert_eq!(good, b"id,size\r");

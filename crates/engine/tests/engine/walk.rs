@@ -3,8 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use utf8scan_engine::input::{Entry, walk};
-use utf8scan_engine::{Filter, Source};
+use utf8scan_engine::{Event, Filter, Run, check::Check};
 
 fn tree(files: &[(&str, &str)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
@@ -17,12 +16,14 @@ fn tree(files: &[(&str, &str)]) -> tempfile::TempDir {
 }
 
 fn names(folder: &Path, filter: &Filter) -> Vec<String> {
-    let name = |entry| match entry {
-        Entry::Source(source) => source.name.path().file_name().unwrap().display().to_string(),
-        Entry::Skipped(_, kind) => kind.into(),
-        Entry::Failed(_, error) => error.to_string(),
+    let (run, mut events) = (Run { filter: filter.clone(), ..Run::default() }, Vec::new());
+    Check::default().run([folder], &run, &mut events);
+    let name = |event| match event {
+        Event::Judged(name, _) => name.path().file_name().unwrap().display().to_string(),
+        Event::Failed(_, failure) => failure.to_string(),
+        other => panic!("{other:?}"),
     };
-    walk(vec![Source::from(folder)], filter).map(name).filter(|it| it != ".gitignore").collect()
+    events.into_iter().map(name).filter(|it| it != ".gitignore").collect()
 }
 
 #[test]

@@ -6,6 +6,5 @@
 mod queue;
 mod relay;
 
-pub(crate) use queue::scope_with;
-pub use queue::{Queue, scope};
+pub use queue::{Queue, map, scope};
 pub use relay::{Outlet, Sink, Turn, for_each};

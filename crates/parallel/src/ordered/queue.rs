@@ -3,6 +3,7 @@
 
 use std::cell::Cell;
 use std::collections::VecDeque;
+use std::ops::ControlFlow;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -36,8 +37,27 @@ pub fn scope<J: Send, S: Default, T: Send, R>(
     scope_with(&mut S::default(), work, body)
 }
 
+/// Gives `merge` what `work` makes of each job, in order and on this thread, until it breaks. At
+/// most `ahead` jobs are under way, and the next is taken only after a merge.
+pub fn map<J: Send, S: Default, T: Send, B>(
+    mut jobs: impl Iterator<Item = J>,
+    ahead: usize,
+    scratch: &mut S,
+    work: impl Fn(&mut S, J) -> T + Sync,
+    mut merge: impl FnMut(T) -> ControlFlow<B>,
+) -> ControlFlow<B> {
+    scope_with(scratch, work, |queue| {
+        jobs.by_ref().take(ahead).for_each(|job| queue.push(job));
+        while let Some(result) = queue.pop() {
+            merge(result)?;
+            jobs.next().into_iter().for_each(|job| queue.push(job));
+        }
+        ControlFlow::Continue(())
+    })
+}
+
 /// As [`scope`], with the calling thread's scratch value.
-pub(crate) fn scope_with<J: Send, S: Default, T: Send, R>(
+fn scope_with<J: Send, S: Default, T: Send, R>(
     scratch: &mut S,
     work: impl Fn(&mut S, J) -> T + Sync,
     body: impl FnOnce(&mut Queue<'_, J, T>) -> R,

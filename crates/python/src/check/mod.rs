@@ -2,7 +2,7 @@
 
 mod flags;
 mod range;
-mod records;
+mod reporter;
 mod scan;
 
 use std::fs::File;
@@ -12,11 +12,10 @@ use std::path::PathBuf;
 use pyo3::{prelude::*, types::PyDict};
 use utf8scan_engine::archive::{Opened, Opener};
 use utf8scan_engine::check::{self, Profile, Wanted};
-use utf8scan_engine::input::{Entry, walk};
-use utf8scan_engine::{Event, Failure, Input, Name, Positioned, Run, Sink, Source};
+use utf8scan_engine::{Event, Failure, Name, Positioned, Run, Sink, Source, walk};
 
 pub use self::range::RangeSummary;
-use self::records::{PARQUET, Records};
+use self::reporter::{PARQUET, Reporter};
 pub use self::scan::Scan;
 use self::scan::{Caller, Output};
 use crate::arrow::{Rule, faulty_rows};
@@ -47,7 +46,7 @@ struct Listed {
 impl Listed {
     fn source(self, index: usize, caller: &Caller) -> Source<'static> {
         let mut source = match self.error {
-            Some(error) => Source::unreadable(self.name, io::Error::other(error)),
+            Some(error) => Source::unread(self.name, io::Error::other(error)),
             None if self.is_remote => Source::positioned(self.name, caller.file(index), self.size),
             None => self.name.into(),
         };
@@ -82,28 +81,33 @@ impl Check {
 
     /// Checks `files`. It gives the names of Parquet files in their place, and leaves them out.
     fn run(&self, files: Vec<Listed>) -> PyResult<Scan> {
-        self.start(|this, caller, records| {
+        self.start(|this, caller, reporter| {
             let sources = files.into_iter().enumerate().map(|(at, file)| file.source(at, caller));
-            this.check.run(sources, &this.run, records);
+            this.check.run(sources, &this.run, reporter);
         })
     }
 
     /// As `run`, for one stream.
     fn run_stream(&self, name: PathBuf) -> PyResult<Scan> {
-        self.start(|this, caller, records| {
+        self.start(|this, caller, reporter| {
             let stream = BufReader::with_capacity(STREAM_READ, caller.file(0));
-            this.check.run([Source::stream(name, stream)], &this.run, records);
+            this.check.run([Source::stream(name, stream)], &this.run, reporter);
         })
     }
 
     /// Gives the names of the files that `run` would read for a local `path`.
     fn walk(&self, path: PathBuf) -> PyResult<Scan> {
-        self.start(|this, _, records| {
-            let _ = walk(vec![path.into()], &this.run.filter).try_for_each(|entry| match entry {
-                Entry::Source(source) => records.hand_over(&source.name),
-                Entry::Skipped(name, kind) => records.accept(Event::Skipped(name, kind)),
-                Entry::Failed(name, error) => records.accept(Event::Failed(name, error.into())),
-            });
+        self.start(|this, _, reporter| {
+            for source in walk(vec![path.into()], &this.run.filter) {
+                let is_stopped = match source.path() {
+                    Some(_) => reporter.hand_over(&source.name).is_break(),
+                    // It is not read, and a check says why.
+                    None => this.check.run([source], &this.run, reporter).is_stopped,
+                };
+                if is_stopped {
+                    return;
+                }
+            }
         })
     }
 
@@ -117,38 +121,31 @@ impl Check {
     /// Tells how `file` can be cut. It gives its name if it is Parquet, the summary that precedes
     /// the first range if it is plain text, and neither otherwise.
     fn probe(&self, file: Listed) -> PyResult<Scan> {
-        self.open(file, |this, name, input, records| {
-            let opener = Opener::new(this.run.limits);
-            let mut input = Input::Positioned(input);
-            if this.run.passes_over(&mut input)?.is_some() {
-                return Ok(());
-            }
-            let opened = match this.run.raw {
-                true => Opened::Plain(input),
-                false => opener.open(name.path_bytes(), input)?,
+        self.start(|this, caller, reporter| {
+            let (source, mut buffer) = (file.source(0, caller), Vec::new());
+            let name = source.name.clone();
+            let _ = match this.run.open(source, &Opener::new(this.run.limits), &mut buffer) {
+                Ok(Opened::Plain(_)) => reporter.send(Output::Range(RangeSummary::default())),
+                Ok(Opened::Binary(PARQUET, _)) => reporter.hand_over(&name),
+                Ok(Opened::Binary(..) | Opened::Archive(_)) | Err(Failure::NotText(_)) => return,
+                Err(failure) => reporter.accept(Event::Failed(name, failure)),
             };
-            let _ = match opened {
-                Opened::Plain(_) => records.send(Output::Range(RangeSummary::default())),
-                Opened::Binary(PARQUET, _) => records.hand_over(name),
-                Opened::Binary(..) | Opened::Archive(_) => return Ok(()),
-            };
-            Ok(())
         })
     }
 
     /// Gives the summary of a range of a plain `file`.
     fn summarise(&self, file: Listed, start: u64, end: u64) -> PyResult<Scan> {
-        self.open(file, move |this, name, input, records| {
+        self.open(file, move |this, name, input, reporter| {
             let summary = this.check.summarise_range(name, &input, start..end)?;
-            let _ = records.send(Output::Range(RangeSummary(summary)));
+            let _ = reporter.send(Output::Range(RangeSummary(summary)));
             Ok(())
         })
     }
 
     /// Gives the findings of a plain `file` from where `before` ends up to `end`.
     fn report(&self, file: Listed, before: RangeSummary, end: u64) -> PyResult<Scan> {
-        self.open(file, move |this, name, input, records| {
-            this.check.report_range(name, &input, &before.0, end, records)
+        self.open(file, move |this, name, input, reporter| {
+            this.check.report_range(name, &input, &before.0, end, reporter)
         })
     }
 
@@ -172,14 +169,14 @@ impl Check {
 impl Check {
     fn start(
         &self,
-        job: impl FnOnce(&Self, &Caller, &mut Records<'_>) + Send + 'static,
+        job: impl FnOnce(&Self, &Caller, &mut Reporter<'_>) + Send + 'static,
     ) -> PyResult<Scan> {
         let mut this = self.clone();
         Scan::start(self.threads, move |caller| {
             this.run.control = caller.control.clone();
-            let mut records = Records::new(caller, &this.run);
-            job(&this, caller, &mut records);
-            records.finish();
+            let mut reporter = Reporter::new(caller, &this.run);
+            job(&this, caller, &mut reporter);
+            reporter.finish();
         })
     }
 
@@ -187,16 +184,16 @@ impl Check {
     fn open(
         &self,
         file: Listed,
-        job: impl FnOnce(&Self, &Name, Positioned, &mut Records<'_>) -> io::Result<()> + Send + 'static,
+        job: impl FnOnce(&Self, &Name, Positioned, &mut Reporter<'_>) -> io::Result<()> + Send + 'static,
     ) -> PyResult<Scan> {
-        self.start(move |this, caller, records| {
+        self.start(move |this, caller, reporter| {
             let (name, control) = (Name::of(file.name), &caller.control);
             let input = match file.is_remote {
                 true => Ok(control.watch(caller.file(0), file.size)),
                 false => File::open(name.path()).map(|local| control.watch(local, file.size)),
             };
-            if let Err(error) = input.and_then(|input| job(this, &name, input, records)) {
-                let _ = records.accept(Event::Failed(name, error.into()));
+            if let Err(error) = input.and_then(|input| job(this, &name, input, reporter)) {
+                let _ = reporter.accept(Event::Failed(name, error.into()));
             }
         })
     }
@@ -205,7 +202,8 @@ impl Check {
 /// The record that `name` could not be read, or with no `message` that it leads to no text.
 #[pyfunction]
 pub fn failure(name: PathBuf, message: Option<String>) -> Vec<u8> {
-    let failure = message.map_or(Failure::NoText, |message| Failure::Io(io::Error::other(message)));
+    let failure =
+        message.map_or(Failure::NoText, |message| Failure::Read(io::Error::other(message)));
     let mut line = Vec::new();
     utf8scan_cli::records::push(&mut line, &Event::Failed(Name::of(name), failure));
     line

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::previews::{Registered, Registry};
+use super::previews::{AnyPreviews, Registered};
 use super::tape::Tape;
 use crate::codec::split::{Size, Split};
 use crate::io::{CHUNK_LEN, Peek};
@@ -105,7 +105,7 @@ impl<'a> Room<'a> {
 /// What the jobs of one stream share.
 pub(super) struct Workshop<'a, D> {
     tape: &'a Tape<'a>,
-    previews: Option<&'a dyn Registry>,
+    previews: Option<&'a dyn AnyPreviews>,
     is_stopped: &'a AtomicBool,
     /// Threads come and go between jobs, and a decoder is costly to set up.
     idle: Mutex<Vec<D>>,
@@ -122,7 +122,7 @@ enum Miss {
 impl<'a, D: Split> Workshop<'a, D> {
     pub(super) fn new(
         tape: &'a Tape<'a>,
-        previews: Option<&'a dyn Registry>,
+        previews: Option<&'a dyn AnyPreviews>,
         is_stopped: &'a AtomicBool,
     ) -> Self {
         Self { tape, previews, is_stopped, idle: Mutex::default() }

@@ -24,7 +24,7 @@ use crate::limits::{Account, Context, Counted};
 use crate::{Codec, Input};
 use batch::Workshop;
 use plan::Planner;
-pub use previews::Previews;
+pub use previews::{AnyPreviews, Previews};
 use reader::ReadAhead;
 use tape::{Feed, Tape};
 
@@ -33,7 +33,7 @@ use tape::{Feed, Tape};
 pub(crate) struct Batching<'a> {
     /// How much a thread decodes at a time, if pieces are smaller than this.
     pub(crate) len: usize,
-    pub(crate) previews: Option<&'a dyn previews::Registry>,
+    pub(crate) previews: Option<&'a dyn AnyPreviews>,
 }
 
 impl Default for Batching<'_> {

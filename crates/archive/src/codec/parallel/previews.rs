@@ -40,12 +40,14 @@ fn key(bytes: &[u8]) -> Key {
 }
 
 /// [`Previews`] of any type.
-pub(crate) trait Registry: Sync {
+pub trait AnyPreviews: Sync {
+    /// Makes the preview of `bytes`.
     fn add(&self, bytes: &[u8]);
+    /// Forgets those of the slices at these addresses and lengths.
     fn remove(&self, keys: &[Key]);
 }
 
-impl<T: Send> Registry for Previews<'_, T> {
+impl<T: Send> AnyPreviews for Previews<'_, T> {
     fn add(&self, bytes: &[u8]) {
         if let Some(preview) = (self.preview)(bytes) {
             self.made().insert(key(bytes), preview);
@@ -60,13 +62,13 @@ impl<T: Send> Registry for Previews<'_, T> {
 
 /// The previews of one batch. It must be dropped before their bytes change.
 pub(super) struct Registered<'a> {
-    registry: &'a dyn Registry,
+    registry: &'a dyn AnyPreviews,
     keys: Vec<Key>,
 }
 
 impl<'a> Registered<'a> {
     pub(super) fn new<'b>(
-        registry: &'a dyn Registry,
+        registry: &'a dyn AnyPreviews,
         slices: impl Iterator<Item = &'b [u8]>,
     ) -> Self {
         let mut registered = Self { registry, keys: Vec::new() };

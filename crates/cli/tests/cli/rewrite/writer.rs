@@ -239,5 +239,5 @@ fn wrong_calls_change_nothing() {
     assert_untouched(DAMAGED, "repair missing -o f", 2, "missing: No such file");
     assert_untouched(DAMAGED, "repair f -o no/out", 2, "no/out: not written");
     assert_untouched(DAMAGED, "repair f -o new/", 2, "is a directory");
-    Folder::new().run("repair . --write").exits(2).says("no text file");
+    Folder::new().run("repair . --write").exits(2).says("there is no file");
 }

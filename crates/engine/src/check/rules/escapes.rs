@@ -14,12 +14,12 @@ const STRETCH_LEN: usize = 4096;
 /// How many places are sifted at once.
 const BLOCK_LEN: usize = 64;
 
-/// The values of an escape that matter.
+/// The values of an escape that matter: NUL, and either half of a surrogate pair.
 #[derive(PartialEq)]
 enum Unit {
     Nul,
-    HighSurrogate,
-    LowSurrogate,
+    High,
+    Low,
 }
 
 pub struct Escapes<'a> {
@@ -42,11 +42,8 @@ impl Escapes<'_> {
                 while places != 0 {
                     let at = block + places.trailing_zeros() as usize;
                     places &= places - 1;
-                    if at < end
-                        && let Some(fault) = self.judge(range.start + at as u64)
-                    {
-                        faults.push(fault);
-                    }
+                    faults
+                        .extend((at < end).then(|| self.judge(range.start + at as u64)).flatten());
                 }
             }
             start = end;
@@ -55,19 +52,10 @@ impl Escapes<'_> {
 
     #[inline]
     fn judge(&self, offset: u64) -> Option<Fault> {
-        let partner = |offset: Option<u64>| self.unit(offset?);
-        let fault = match self.unit(offset)? {
-            Unit::Nul => self.refuse_nul.then_some(JsonFault::NulEscape)?,
-            Unit::HighSurrogate
-                if partner(offset.checked_add(ESCAPE_LEN)) == Some(Unit::LowSurrogate) =>
-            {
-                return None;
-            }
-            Unit::LowSurrogate
-                if partner(offset.checked_sub(ESCAPE_LEN)) == Some(Unit::HighSurrogate) =>
-            {
-                return None;
-            }
+        let fault = match (self.unit(offset)?, offset.checked_sub(ESCAPE_LEN)) {
+            (Unit::Nul, _) => self.refuse_nul.then_some(JsonFault::NulEscape)?,
+            (Unit::High, _) if self.unit(offset + ESCAPE_LEN) == Some(Unit::Low) => return None,
+            (Unit::Low, Some(before)) if self.unit(before) == Some(Unit::High) => return None,
             _ => JsonFault::UnpairedSurrogate,
         };
         Some(Fault { kind: Kind::Json(fault), offset, len: ESCAPE_LEN as usize })
@@ -76,19 +64,13 @@ impl Escapes<'_> {
     /// That of the escape at `offset`, if one starts there.
     #[inline(always)]
     fn unit(&self, offset: u64) -> Option<Unit> {
-        let (before, onward) =
-            self.view.bytes.split_at_checked((offset - self.view.start) as usize)?;
+        let at = offset.checked_sub(self.view.start)? as usize;
+        let (before, onward) = self.view.bytes.split_at_checked(at)?;
         let unit = match onward.first_chunk()? {
             br"\u0000" => Unit::Nul,
-            [b'\\', b'u', b'd' | b'D', half, rest @ ..]
-                if rest.iter().all(u8::is_ascii_hexdigit) =>
-            {
-                match half {
-                    b'8' | b'9' | b'a' | b'b' | b'A' | b'B' => Unit::HighSurrogate,
-                    b'c'..=b'f' | b'C'..=b'F' => Unit::LowSurrogate,
-                    _ => return None,
-                }
-            }
+            [_, _, digits @ ..] if !digits.iter().all(u8::is_ascii_hexdigit) => return None,
+            [b'\\', b'u', b'd' | b'D', b'8' | b'9' | b'a' | b'b' | b'A' | b'B', ..] => Unit::High,
+            [b'\\', b'u', b'd' | b'D', b'c'..=b'f' | b'C'..=b'F', ..] => Unit::Low,
             _ => return None,
         };
         let run_start = match before.iter().rposition(|&byte| byte != b'\\') {

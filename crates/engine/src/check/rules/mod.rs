@@ -11,10 +11,14 @@ use std::ops::Range;
 use memchr::memmem;
 use utf8scan::{Backend, Chunk, Piece, Scanner};
 
+use self::escapes::Escapes;
 use super::extent::ESCAPE_LEN;
 use super::kind::{Fault, JsonFault, Kind};
 use super::{options::Check, profile::Profile};
-use crate::{BOM, input::View};
+use crate::{
+    BOM,
+    input::{Span, View},
+};
 
 pub struct Rules {
     scanner: Scanner,
@@ -31,31 +35,23 @@ impl Rules {
 
     /// How many bytes on either side of a range its faults depend on, beyond a cut character.
     pub fn reach(&self) -> usize {
-        match self.profile {
-            Profile { json: false, intact: false, .. } if !self.forbid_bom => 0,
-            _ => intact::REACH,
-        }
-    }
-
-    pub fn follows_backslashes(&self) -> bool {
-        self.profile.json
+        if self.profile.json || self.profile.intact || self.forbid_bom { intact::REACH } else { 0 }
     }
 
     /// Whether `chunk` surely has no fault, which only rules without reach can tell.
     pub fn accept_alone(&self, chunk: Chunk<'_>) -> bool {
-        let stop_at_fault = |piece: Piece<'_>| matches!(piece, Piece::Valid(_)).then_some(());
-        self.reach() == 0
-            && self.scanner.scan_chunk(chunk, |piece| stop_at_fault(piece).ok_or(())).is_ok()
+        let stop_at_fault = |it: Piece<'_>| if let Piece::Valid(_) = it { Ok(()) } else { Err(()) };
+        self.reach() == 0 && self.scanner.scan_chunk(chunk, stop_at_fault).is_ok()
     }
 
-    /// Whether `range` surely has no fault, whatever came before `view`.
-    pub fn accept(&self, view: View<'_>, range: Range<u64>, is_last: bool) -> bool {
-        let lead_in = view.get(0..range.start.saturating_sub(ESCAPE_LEN));
+    /// Whether `span` surely has no fault, whatever came before `view`.
+    pub fn accept(&self, view: View<'_>, span: Span) -> bool {
+        let lead_in = view.get(0..span.start.saturating_sub(ESCAPE_LEN));
         let is_open = self.profile.json && view.start > 0 && lead_in.iter().all(|&it| it == b'\\');
-        !is_open && self.faults(view, range, is_last, 0, Err).is_ok()
+        !is_open && self.faults(view, span, 0, Err).is_ok()
     }
 
-    /// Visits the faults of `range` in order, until `visit` fails. It returns the offset before
+    /// Visits the faults of a span in order, until `visit` fails. It returns the offset before
     /// which it wants no more of them.
     ///
     /// A run of backslashes that reaches the start of `view` began at `backslashes_from`.
@@ -63,8 +59,7 @@ impl Rules {
     pub fn faults<E>(
         &self,
         view: View<'_>,
-        Range { mut start, end }: Range<u64>,
-        is_last: bool,
+        Span { mut start, end, is_last }: Span,
         backslashes_from: u64,
         mut visit: impl FnMut(Fault) -> Result<u64, E>,
     ) -> Result<(), E> {
@@ -106,8 +101,7 @@ impl Rules {
             }));
         }
         if json {
-            escapes::Escapes { view, backslashes_from, refuse_nul: jsonb }
-                .find(&range, &mut faults);
+            Escapes { view, backslashes_from, refuse_nul: jsonb }.find(&range, &mut faults);
         }
         if intact {
             intact::find(view, &range, &mut faults);

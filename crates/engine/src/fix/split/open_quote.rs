@@ -5,7 +5,7 @@
 
 use memchr::memchr3_iter;
 
-use crate::check::{Ends, Excerpt, Extent, Finding, Kind, Records, Tracked};
+use crate::check::{Ends, Excerpt, Extent, Finding, Kind, Records};
 use crate::input::View;
 
 #[derive(Default)]
@@ -39,7 +39,7 @@ impl OpenQuote {
         }
         if let Some(offset) = opening {
             self.before = *from;
-            self.before.advance(view, offset, Tracked::default());
+            self.before.advance(view, offset, Default::default());
         }
     }
 
@@ -53,7 +53,7 @@ impl OpenQuote {
             column,
             record: Some(ended.count + 1),
             record_start: ended.next_start,
-            excerpt: Excerpt::new(b"\"", 1),
+            excerpt: Excerpt::new(b"\"", 0, 1),
             cause: None,
             guess: None,
         }

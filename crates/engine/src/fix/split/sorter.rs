@@ -5,12 +5,14 @@ use std::mem;
 
 use utf8scan_archive::Spool;
 
-use super::error::{Error, Side};
 use crate::check::{Extent, Records};
 use crate::input::View;
 
 /// Gathers short writes. Longer ones pass through without a copy.
 const GATHER_LEN: usize = 64 << 10;
+/// The places of the outputs.
+const GOOD: usize = 0;
+const BAD: usize = 1;
 
 pub struct Sorter<W: Write> {
     records: Records,
@@ -29,71 +31,56 @@ pub struct Sorter<W: Write> {
 impl<W: Write> Sorter<W> {
     pub fn new(records: Records, outputs: [W; 2]) -> Self {
         let outputs = outputs.map(|output| BufWriter::with_capacity(GATHER_LEN, output));
-        let undecided = Spool::default();
-        Self {
-            records,
-            outputs,
-            taken: 0,
-            is_quoted: false,
-            is_bad: false,
-            undecided,
-            bad_count: 0,
-        }
+        let (taken, is_quoted, is_bad, undecided, bad_count) = Default::default();
+        Self { records, outputs, taken, is_quoted, is_bad, undecided, bad_count }
     }
 
     /// Takes the good records before `start`, and counts the one there as bad.
-    #[inline]
-    pub fn reject(&mut self, view: View<'_>, start: u64, judged: &Extent) -> Result<(), Error> {
+    pub fn reject(&mut self, view: View<'_>, start: u64, judged: &Extent) -> io::Result<()> {
         self.take_until(view, start, judged)?;
         (self.is_bad, self.bad_count) = (true, self.bad_count + 1);
-        self.decide(Side::Bad)
+        self.decide(BAD)
     }
 
     /// Takes the rest of what has been `judged`, which has no further finding.
-    pub fn accept(&mut self, view: View<'_>, judged: &Extent) -> Result<(), Error> {
+    pub fn accept(&mut self, view: View<'_>, judged: &Extent) -> io::Result<()> {
         self.take_until(view, judged.records(self.records).next_start, judged)?;
-        self.undecided.write_all(view.get(self.taken..judged.end)).map_err(Error::Read)?;
+        self.undecided.write_all(view.get(self.taken..judged.end))?;
         (self.taken, self.is_quoted) = (judged.end, judged.quotes.is_odd);
         Ok(())
     }
 
     /// Takes the last record, which is bad if it `is_unclosed`, and returns how many were.
-    pub fn finish(mut self, is_unclosed: bool) -> Result<u64, Error> {
-        self.decide(if is_unclosed { Side::Bad } else { Side::Good })?;
-        for side in [Side::Good, Side::Bad] {
-            self.outputs[side as usize].flush().map_err(|error| side.failed(error))?;
-        }
+    pub fn finish(mut self, is_unclosed: bool) -> io::Result<u64> {
+        self.decide(if is_unclosed { BAD } else { GOOD })?;
+        self.outputs.iter_mut().try_for_each(Write::flush)?;
         Ok(self.bad_count + u64::from(is_unclosed && !self.is_bad))
     }
 
     /// Takes the rest of a bad record, and then good ones up to the record at `start`.
-    #[inline]
-    fn take_until(&mut self, view: View<'_>, start: u64, judged: &Extent) -> Result<(), Error> {
+    fn take_until(&mut self, view: View<'_>, start: u64, judged: &Extent) -> io::Result<()> {
         if self.is_bad {
             let bytes = view.get(self.taken..judged.end);
             let rest_len = self.records.rest_len(bytes, self.is_quoted);
             self.is_bad = rest_len.is_none();
-            self.take(Side::Bad, &bytes[..rest_len.unwrap_or(bytes.len())])?;
+            self.take(BAD, &bytes[..rest_len.unwrap_or(bytes.len())])?;
         }
         if start > self.taken {
-            self.decide(Side::Good)?;
-            self.take(Side::Good, view.get(self.taken..start))?;
+            self.decide(GOOD)?;
+            self.take(GOOD, view.get(self.taken..start))?;
         }
         Ok(())
     }
 
-    #[inline]
-    fn take(&mut self, side: Side, bytes: &[u8]) -> Result<(), Error> {
+    fn take(&mut self, side: usize, bytes: &[u8]) -> io::Result<()> {
         (self.taken, self.is_quoted) = (self.taken + bytes.len() as u64, false);
-        self.outputs[side as usize].write_all(bytes).map_err(|error| side.failed(error))
+        self.outputs[side].write_all(bytes)
     }
 
-    #[inline]
-    fn decide(&mut self, side: Side) -> Result<(), Error> {
+    fn decide(&mut self, side: usize) -> io::Result<()> {
         if self.undecided.size() > 0 {
             let mut start = mem::take(&mut self.undecided).finish().reader_from(0);
-            let copied = io::copy(&mut start, &mut self.outputs[side as usize]);
-            copied.map_err(|error| side.failed(error))?;
+            io::copy(&mut start, &mut self.outputs[side])?;
         }
         Ok(())
     }

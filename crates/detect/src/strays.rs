@@ -1,26 +1,25 @@
 //! Single bytes that lead detection astray.
 
-use utf8scan_detect::{Encoding, detect_among, ill_formed_lines};
+use crate::{Decoder, Encoding, damage, detect_among, ill_formed_lines};
 
-use super::refusal::{Reason, Refusal};
-
-/// Refuses a single-byte `guess` at `lines` that rests only on those with bytes from 80 to 9F.
+/// The part of ISO 8859 that `lines` are in but for those with bytes from 80 to 9F, and a line that
+/// it reads otherwise than the single-byte `guess` does.
 ///
 /// ISO 8859 has no characters there, so one pasted `’` rules it out, and its relative from Windows
 /// then misreads a few letters in all the other lines.
-pub(super) fn holds_without_c1(
+pub fn rival_without_c1<'a>(
     guess: Encoding,
-    lines: &[u8],
+    lines: &'a [u8],
     among: &[Encoding],
-) -> Result<(), Refusal> {
+) -> Option<(Encoding, &'a [u8])> {
     let is_iso = |encoding: &Encoding| encoding.name().starts_with("iso-8859");
     if !guess.is_single_byte() || is_iso(&guess) {
-        return Ok(());
+        return None;
     }
     let lines = lines.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
     let mut rest = lines.filter(|line| !line.iter().any(|byte| matches!(byte, 0x80..=0x9F)));
     let detection = detect_among(&rest.clone().flatten().copied().collect::<Vec<_>>(), among);
-    let Some(iso) = detection.encoding().filter(is_iso) else { return Ok(()) };
+    let iso = detection.encoding().filter(is_iso)?;
     // No text shows which of its two spellings Romanian means.
     let text = |encoding: Encoding, line| {
         let respell = |letter| match letter {
@@ -32,13 +31,11 @@ pub(super) fn holds_without_c1(
         };
         encoding.decode_lossy(line).chars().map(respell).collect::<String>()
     };
-    rest.find(|line| text(iso, line) != text(guess, line)).map_or(Ok(()), |line| {
-        Err(Refusal::new(Reason::Ambiguous).with_reading(iso, line).with_reading(guess, line))
-    })
+    rest.find(|line| text(iso, line) != text(guess, line)).map(|line| (iso, line))
 }
 
 /// Whether one of `lines` is UTF-8 but for a cut character, which a fallback would make a letter.
-pub(super) fn has_cut_character(lines: &[u8]) -> bool {
+pub fn has_cut_character(lines: &[u8]) -> bool {
     ill_formed_lines(lines).map(|line| lines[line].trim_ascii_end()).any(|line| {
         let Err(error) = str::from_utf8(line) else { return false };
         let Some(len) = error.error_len() else { return true };
@@ -48,4 +45,20 @@ pub(super) fn has_cut_character(lines: &[u8]) -> bool {
             && rest.first().is_some_and(|&next| next.is_ascii() && !next.is_ascii_alphabetic())
             && utf8scan::is_valid(rest)
     })
+}
+
+/// `bytes` without those that `encoding` cannot decode.
+pub fn without_undecodable(encoding: Encoding, bytes: &[u8]) -> Vec<u8> {
+    let (mut kept, mut from) = (Vec::new(), 0);
+    Decoder::new(encoding).decode_lossy(bytes, true, &mut Vec::new(), |error| {
+        kept.extend_from_slice(&bytes[from..error.bytes.start as usize]);
+        from = error.bytes.end as usize;
+    });
+    [&kept, &bytes[from..]].concat()
+}
+
+/// Whether the well-formed characters beyond ASCII outnumber the errors. A BOM is not one.
+pub fn is_mostly_utf8(bytes: &[u8]) -> bool {
+    let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
+    damage::well_formed(bytes) > damage::errors(bytes)
 }

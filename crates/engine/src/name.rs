@@ -1,4 +1,4 @@
-//! What a text is called.
+//! What a text or an output is called.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

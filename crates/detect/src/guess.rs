@@ -2,14 +2,10 @@
 //!
 //! A pipe cannot be read twice, so the guess rests on the text around the first fault.
 
-use utf8scan_detect::{Detection, Detector, Encoding};
 use utf8scan_scalar::is_continuation;
 
-use super::kind::Kind;
-use crate::input::View;
+use crate::{Detection, Encoding, detect_start};
 
-/// How far to either side of the fault the text is looked at.
-pub const SAMPLE: u64 = 16 << 10;
 /// This many bytes beyond ASCII mostly settle a text in a multi-byte encoding.
 const ENOUGH: usize = 48;
 
@@ -23,42 +19,37 @@ pub struct Guess {
 }
 
 impl Guess {
-    /// Whether a first fault of this `kind` can come from another encoding.
-    pub(super) fn is_due(kind: Kind) -> bool {
-        matches!(kind, Kind::IllFormed(_) | Kind::Profile('\0', _))
-    }
+    /// How far to either side of the fault the text is looked at.
+    pub const REACH: usize = 16 << 10;
 
-    /// For the text whose first fault is at `offset`.
-    pub(super) fn of_text(view: View<'_>, offset: u64) -> Option<Self> {
+    /// For a text whose first fault is at `fault` in `bytes`, which lie at `offset` in it.
+    pub fn of_text(bytes: &[u8], offset: u64, fault: usize) -> Option<Self> {
         // One stray letter says nothing about the text as a whole.
-        let (guess, sample) = Self::around(view, offset)?;
+        let (guess, sample) = Self::around(bytes, offset, fault)?;
         let is_stray = sample.iter().filter(|byte| !byte.is_ascii()).nth(1).is_none();
         (!(is_stray && guess.encoding.is_single_byte())).then_some(guess)
     }
 
-    /// For the `record` whose first fault is at `offset`.
-    pub(super) fn of_record(record: View<'_>, offset: u64) -> Option<Self> {
+    /// As [`of_text`](Self::of_text), for one record of it.
+    pub fn of_record(bytes: &[u8], offset: u64, fault: usize) -> Option<Self> {
         // Records end at a byte, and so may start in the middle of a unit of UTF-16.
-        let is_aligned = |guess: &Self| record.start == 0 || guess.encoding.is_ascii_compatible();
-        Self::around(record, offset).map(|(guess, _)| guess).filter(is_aligned)
+        let is_aligned = |guess: &Self| offset == 0 || guess.encoding.is_ascii_compatible();
+        Self::around(bytes, offset, fault).map(|(guess, _)| guess).filter(is_aligned)
     }
 
     /// The guess and the sample that it rests on, unless that is UTF-8 with some damage.
-    fn around(view: View<'_>, offset: u64) -> Option<(Self, &[u8])> {
+    fn around(bytes: &[u8], offset: u64, fault: usize) -> Option<(Self, &[u8])> {
         // The sample must not start inside a character of UTF-8, nor inside a unit of UTF-16.
-        let starts_character =
-            |&at: &u64| !view.get(at..offset).first().is_some_and(|&byte| is_continuation(byte));
-        let earliest = offset.saturating_sub(SAMPLE).next_multiple_of(2).max(view.start);
-        let start = (earliest..offset).step_by(2).find(starts_character).unwrap_or(offset);
-        let end = offset + SAMPLE;
-        let sample = view.get(start..end);
-        let fault = (offset - start) as usize;
-        let onward = &sample[fault..];
+        let earliest = (offset + fault as u64).saturating_sub(Self::REACH as u64);
+        let earliest = earliest.next_multiple_of(2).saturating_sub(offset) as usize;
+        let start = (earliest..fault).step_by(2).find(|&at| !is_continuation(bytes[at]));
+        let (start, end) = (start.unwrap_or(fault), bytes.len().min(fault + Self::REACH));
+        let (sample, onward) = (&bytes[start..end], &bytes[fault..end]);
         if !onward[0].is_ascii() && (has_only_strays(onward) || is_damaged_utf8(onward)) {
             return None;
         }
-        let detection =
-            early_answer(sample, fault).unwrap_or_else(|| detect(sample, view.end() > end));
+        let detection = early_answer(sample, fault - start)
+            .unwrap_or_else(|| detect_start(sample, &[], end == bytes.len()));
         let encoding = detection.other_encoding()?;
         Some((Self { encoding, is_clear: !detection.is_ambiguous() }, sample))
     }
@@ -96,12 +87,6 @@ fn early_answer(sample: &[u8], fault: usize) -> Option<Detection> {
     // A character that this cuts makes up to three errors.
     utf8scan::errors(&sample[last.checked_sub(ENOUGH)?..=last]).nth(ENOUGH / 8)?;
     let end = (fault..sample.len()).filter(|&at| !sample[at].is_ascii()).nth(ENOUGH)?;
-    let detection = detect(&sample[..end], true);
+    let detection = detect_start(&sample[..end], &[], false);
     (detection.is_sure() && !detection.encoding()?.is_single_byte()).then_some(detection)
-}
-
-fn detect(bytes: &[u8], is_cut: bool) -> Detection {
-    let mut detector = Detector::new();
-    detector.push(bytes);
-    if is_cut { detector.finish_cut() } else { detector.finish() }
 }

@@ -1,14 +1,10 @@
 //! Tells binary data that has no known format from text.
 
-use utf8scan_archive::{Format, sniff};
+use crate::wide_encoding;
 
-use crate::wide;
-
-/// What the input that starts with `head` is, unless that may be text in some encoding.
-pub fn kind_of(head: &[u8]) -> Option<&'static str> {
-    let is_data =
-        || is_binary(control_runs(head), head.len() as u64) && wide::detected(head).is_none();
-    sniff(head).map(Format::name).or_else(|| is_data().then_some("binary data"))
+/// Whether the input that starts with `head` is thick with control bytes, and not as UTF-16 is.
+pub fn starts_as_data(head: &[u8]) -> bool {
+    is_binary(control_runs(head), head.len() as u64) && wide_encoding(head).is_none()
 }
 
 /// How many runs there are of the control bytes that text has no use for: those that are neither

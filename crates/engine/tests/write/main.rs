@@ -1,13 +1,27 @@
 //! The writer as a library. The command's tests add faults, signals and other processes.
 
+#[path = "../../src/write/attributes.rs"]
+#[cfg(target_os = "linux")]
+#[expect(dead_code)]
+mod attributes;
+#[path = "../../src/write/swap.rs"]
+#[cfg(target_os = "linux")]
+mod swap;
+#[cfg(target_os = "linux")]
+mod swapping;
+#[path = "../../src/write/temporary.rs"]
+#[expect(dead_code)]
+mod temporary;
+
 use std::fs;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use utf8scan_engine::Name;
 use utf8scan_engine::write::{Output, Target};
 
 fn open(path: &Path) -> Output {
-    Target::resolve(path).unwrap().open().unwrap()
+    Target::Path(path.into()).open().unwrap()
 }
 
 fn text(len: usize) -> Vec<u8> {
@@ -31,8 +45,7 @@ fn an_output_is_compressed_as_its_name_says() {
             let path = folder.path().join(name);
             let mut output = open(&path);
             text.chunks(300_001).for_each(|piece| output.write_all(piece).unwrap());
-            output.prepare().unwrap();
-            output.commit().unwrap();
+            Output::commit([output]).unwrap();
             let written = fs::read(&path).unwrap();
             assert!(!written.is_empty() && decompress(name, &written).unwrap() == text, "{name}");
         }
@@ -42,7 +55,7 @@ fn an_output_is_compressed_as_its_name_says() {
 #[test]
 fn another_compression_extension_is_an_error() {
     for name in ["a.xz", "a.csv.BZ2", "a.lz4", "a.zip", "a.tgz", "a.Z"] {
-        let error = Target::resolve(Path::new(name)).err().unwrap();
+        let error = Target::Path(name.into()).open().err().unwrap();
         assert!(error.to_string().contains(".gz or .zst"), "{name}: {error}");
     }
 }
@@ -52,10 +65,10 @@ fn a_replacement_and_any_other_name_stay_plain() {
     let folder = tempfile::tempdir().unwrap();
     let [plain, misnamed] = ["a.gz.txt", "a.gz"].map(|name| folder.path().join(name));
     fs::write(&misnamed, "old").unwrap();
-    let replacement = Output::replacing(&misnamed, fs::metadata(&misnamed).unwrap());
+    let replacement = Output::replacing(&Name::of(&misnamed), fs::metadata(&misnamed).unwrap());
     for (mut output, path) in [(open(&plain), plain), (replacement, misnamed)] {
         output.write_all(b"new").unwrap();
-        output.commit().unwrap();
+        Output::commit([output]).unwrap();
         assert_eq!(fs::read(path).unwrap(), b"new");
     }
 }
@@ -80,9 +93,36 @@ fn an_output_that_missed_a_write_is_never_committed() {
     let folder = tempfile::tempdir().unwrap();
     let [path, away] = ["a", "b"].map(|name| folder.path().join(name));
     fs::write(&away, "old").unwrap();
-    let mut output = Output::replacing(&path, fs::metadata(&away).unwrap());
+    let mut output = Output::replacing(&Name::of(&path), fs::metadata(&away).unwrap());
     output.write_all(b"new").unwrap_err();
     fs::rename(&away, &path).unwrap();
-    assert_eq!(output.commit().unwrap_err().to_string(), "an earlier write failed");
+    assert_eq!(
+        Output::commit([output]).unwrap_err().to_string(),
+        "not written: an earlier write failed"
+    );
     assert_eq!(fs::read(path).unwrap(), b"old");
+}
+
+/// The way of systems without nameless files, which the writer never takes on Linux.
+#[test]
+fn a_named_temporary_is_put_in_place_or_removed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("file");
+    let holding = |text: &str| {
+        let mut temporary = temporary::Temporary::named(&path, fs::File::options()).unwrap();
+        temporary.append(text.as_bytes()).unwrap();
+        temporary
+    };
+    let persist = |it: temporary::Temporary| it.close(&path, |own| Ok(own.persist(&path)?));
+    let count = || fs::read_dir(folder.path()).unwrap().count();
+    persist(holding("first")).unwrap();
+    drop(holding("dropped"));
+    assert_eq!((fs::read_to_string(&path).unwrap(), count()), ("first".into(), 1));
+
+    let abandoned = holding("abandoned");
+    assert_eq!((count(), temporary::abandon_all(count)), (2, 1));
+    persist(abandoned).unwrap_err();
+
+    persist(holding("second")).unwrap();
+    assert_eq!((fs::read_to_string(&path).unwrap(), count()), ("second".into(), 1));
 }

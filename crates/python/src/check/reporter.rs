@@ -14,7 +14,7 @@ pub const PARQUET: &str = "Parquet file";
 /// How much JSON may wait before it is sent.
 const MAX_PENDING: usize = 64 << 10;
 
-pub struct Records<'a> {
+pub struct Reporter<'a> {
     caller: &'a Caller,
     run: &'a Run,
     pending: Vec<u8>,
@@ -24,7 +24,7 @@ pub struct Records<'a> {
     is_parquet: bool,
 }
 
-impl<'a> Records<'a> {
+impl<'a> Reporter<'a> {
     pub fn new(caller: &'a Caller, run: &'a Run) -> Self {
         let (pending, summary, counts) = Default::default();
         Self { caller, run, pending, summary, counts, is_parquet: false }
@@ -42,12 +42,12 @@ impl<'a> Records<'a> {
     }
 
     pub fn finish(mut self) {
-        records::push_summary(&mut self.pending, &self.summary, &self.counts);
+        records::push_summary(&mut self.pending, &self.summary, &[], Some(&self.counts));
         let _ = self.flush();
     }
 }
 
-impl Sink<Event<Finding>> for Records<'_> {
+impl Sink<Event<Finding>> for Reporter<'_> {
     fn accept(&mut self, event: Event<Finding>) -> ControlFlow<()> {
         match &event {
             Event::Skipped(name, PARQUET) if name.members().is_empty() && !self.run.text_only => {

@@ -1,7 +1,7 @@
 //! The surrogate pairs of CESU-8 (Unicode Technical Report 26), which Java and Oracle write.
 
 /// The length of a pair in bytes.
-pub const PAIR_LEN: usize = 6;
+const PAIR_LEN: usize = 6;
 
 /// The character for the pair that `bytes` starts with.
 pub fn decode_pair(bytes: &[u8]) -> Option<char> {
@@ -18,7 +18,7 @@ pub fn decode_pair(bytes: &[u8]) -> Option<char> {
 /// such character now is and how many bytes it had.
 ///
 /// Both start with a byte that can continue nothing, so they are found without validating.
-pub(crate) fn join_pairs(bytes: &[u8]) -> (Vec<u8>, Vec<(usize, usize)>) {
+pub fn join_pairs(bytes: &[u8]) -> (Vec<u8>, Vec<(usize, usize)>) {
     let (mut joined, mut places, mut copied) = (Vec::with_capacity(bytes.len()), Vec::new(), 0);
     for at in memchr::memchr2_iter(0xC0, 0xED, bytes) {
         let (character, len) = match &bytes[at..] {
