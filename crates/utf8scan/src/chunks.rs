@@ -2,8 +2,6 @@
 
 use core::iter::FusedIterator;
 
-use utf8scan_scalar::lone_byte;
-
 use crate::trusted::{valid_prefix, valid_prefix_by_walking};
 use crate::{Backend, Error};
 
@@ -100,8 +98,6 @@ impl<'a> Utf8Chunks<'a> {
     pub(crate) fn take_valid(&mut self) -> (&'a str, Option<Error>) {
         let (valid, error) = if self.gap > SHORT_GAP {
             valid_prefix(self.backend, self.rest)
-        } else if let Some(error) = lone_byte(self.rest) {
-            return ("", Some(error));
         } else {
             valid_prefix_by_walking(self.backend, self.rest)
         };

@@ -22,7 +22,9 @@ const HIGH_BITS: u64 = u64::from_ne_bytes([0x80; 8]);
 pub fn walk(bytes: &[u8], steps: usize) -> Result<usize, Error> {
     let mut at = 0;
     for _ in 0..steps {
-        if let Some(&word) = bytes[at..].first_chunk() {
+        if let Some(&word) = bytes[at..].first_chunk::<8>()
+            && word[0].is_ascii()
+        {
             let non_ascii = u64::from_le_bytes(word) & HIGH_BITS;
             if non_ascii == 0 {
                 at += word.len();
@@ -30,12 +32,11 @@ pub fn walk(bytes: &[u8], steps: usize) -> Result<usize, Error> {
             }
             at += non_ascii.trailing_zeros() as usize / 8;
         }
-        // Most errors in legacy text end here. With the table of `lone_byte`, they take longer.
-        if let [byte, next, ..] = bytes[at..]
+        // Most errors in legacy text end here, where a table spares the reference's branches.
+        if let [byte @ 0x80..=0xFF, next, ..] = bytes[at..]
             && stands_alone(byte, next)
-            && let Err(error) = char_len(&[byte, b' '])
         {
-            return Err(error.after(at));
+            return Err(Error::new(at, 1, kind_alone(byte)));
         }
         at += match bytes[at..] {
             [] => break,
@@ -45,25 +46,6 @@ pub fn walk(bytes: &[u8], steps: usize) -> Result<usize, Error> {
         };
     }
     Ok(at)
-}
-
-/// The error at the start of `bytes`, if it is a stray continuation or a byte that none follows.
-///
-/// It is for runs of such errors, where a table spares the reference's branches.
-///
-/// ```
-/// use utf8scan_scalar::{ErrorKind, lone_byte};
-/// assert_eq!(lone_byte(b"\xE9t").unwrap().kind(), ErrorKind::MissingContinuation);
-/// assert_eq!(lone_byte(b"\xE6\xB0!"), None);
-/// ```
-#[inline(always)]
-pub fn lone_byte(bytes: &[u8]) -> Option<Error> {
-    match *bytes {
-        [byte @ 0x80..=0xFF, next, ..] if stands_alone(byte, next) => {
-            Some(Error::new(0, 1, kind_alone(byte)))
-        }
-        _ => None,
-    }
 }
 
 /// Whether `next` is no part of what `byte` starts.
