@@ -3,8 +3,6 @@
 use std::sync::Arc;
 use std::{fmt, io};
 
-use crate::Limit;
-
 /// Why an archive or one of its members could not be read to its end.
 #[derive(Clone, Debug)]
 pub struct Error {
@@ -40,6 +38,17 @@ pub enum ErrorKind {
     Limit(Limit, u64),
     /// Reading the input failed.
     Io(Arc<io::Error>),
+}
+
+/// A limit that can refuse an input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    /// [`Limits::depth`](crate::Limits::depth).
+    Depth,
+    /// [`Limits::tar_header`](crate::Limits::tar_header).
+    TarHeader,
+    /// [`Limits::expansion`](crate::Limits::expansion).
+    Expansion,
 }
 
 impl ErrorKind {

@@ -41,10 +41,10 @@ mod zip;
 
 pub use archive::{Archive, Part};
 pub use codec::{AnyPreviews, Previews};
-pub use error::{Error, ErrorKind};
+pub use error::{Error, ErrorKind, Limit};
 pub use input::Input;
 pub use io::read_at_least;
-pub use limits::{Limit, Limits};
+pub use limits::Limits;
 pub use open::{Opened, Opener};
 pub use sniff::{Codec, Format, HEAD_LEN, is_compressed_extension, refuse_stub, sniff};
 pub use spool::Spool;

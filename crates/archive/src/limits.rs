@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use utf8scan_parallel::ordered::Turn;
 
 use crate::io::read_buffered;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Limit};
 
 const MIB: u64 = 1 << 20;
 
@@ -37,17 +37,6 @@ impl Default for Limits {
     fn default() -> Self {
         Self { depth: 8, tar_header: MIB, expansion: 10_000, window_budget: 32 * MIB }
     }
-}
-
-/// A limit that can refuse an input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Limit {
-    /// [`Limits::depth`].
-    Depth,
-    /// [`Limits::tar_header`].
-    TarHeader,
-    /// [`Limits::expansion`].
-    Expansion,
 }
 
 /// The accounts that all the inputs of an [`Opener`](crate::Opener) share.

@@ -4,6 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use crate::limits::{Meter, Totals};
+use crate::sniff::zip_header::is_launcher;
 use crate::sniff::{is_archive_name, is_tar_name};
 use crate::{Archive, Format, Input, Limits, refuse_stub, sniff, tar, zip};
 
@@ -36,7 +37,7 @@ impl Opener {
         let head = input.head()?;
         let mut format = sniff(&head);
         let (is_tar, is_blank) = (is_tar_name(name), tar::starts_with_end_marker(&head));
-        if zip::is_launcher(&head, format) && zip::ends(&input)? {
+        if is_launcher(&head, format) && zip::ends(&input)? {
             format = Some(Format::Zip);
         } else if format.is_none() && is_archive_name(name) {
             refuse_stub(name, &mut input.reader())?;

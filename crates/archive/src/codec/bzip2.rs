@@ -12,9 +12,9 @@ use mibz2::bits::Bits;
 use mibz2::block::{BLOCK_MAGIC, END_MAGIC, Item, Symbols, read_item};
 use mibz2::bwt::{InverseBwt, Segmented};
 
+use super::frames::{Frames, SETUP_COST};
 use super::split::Split;
 use super::stream::{Decoder, Step};
-use super::{Frames, SETUP_COST};
 use crate::io::Peek;
 use crate::limits::Context;
 use crate::{Error, ErrorKind};

@@ -3,13 +3,18 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::{LZ4_LEGACY_MAGIC, SETUP_COST, is_skippable_frame};
 use crate::io::{Peek, skip, skip_zeros};
 use crate::limits::Context;
+use crate::sniff::magic::{LZ4_LEGACY_MAGIC, is_skippable_frame};
 use crate::{Codec, Error, ErrorKind, Format};
 
 /// Enough for zstd's frame header, and less than the shortest gzip member.
 pub(super) const FRAME_HEAD_LEN: usize = 18;
+
+/// What starting a bzip2 block or an LZ4 frame counts as, in bytes of output. Their libraries build
+/// tables or clear 4 MiB for each, so a small input could otherwise expand to hours of empty ones.
+/// The shortest has 11 bytes, so this alone never reaches the default ratio.
+pub(super) const SETUP_COST: u64 = 64 << 10;
 
 /// Whether a stream vouches for its own end, as one frame with a checksum does. Several frames do
 /// not, since a cut between them leaves every checksum right. So ask only at the end.

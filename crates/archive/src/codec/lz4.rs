@@ -4,9 +4,10 @@ use std::io::{self, BufRead, Read};
 
 use lz4_flex::frame::{self, FrameDecoder};
 
-use super::{FRAME_HEAD_LEN, Frames, LZ4_LEGACY_MAGIC, is_skippable_frame};
+use super::frames::{FRAME_HEAD_LEN, Frames};
 use crate::io::{Peek, read_buffered};
 use crate::limits::Context;
+use crate::sniff::magic::{LZ4_LEGACY_MAGIC, is_skippable_frame};
 use crate::{Codec, Error, ErrorKind};
 
 pub(super) struct Lz4<'a> {

@@ -3,7 +3,7 @@
 use zstd_safe::zstd_sys::ZSTD_ErrorCode as Code;
 use zstd_safe::{DCtx, DParameter, ErrorCode, InBuffer, OutBuffer};
 
-use super::FRAME_HEAD_LEN;
+use super::frames::FRAME_HEAD_LEN;
 use super::split::Framed;
 use super::stream::{Decoder, Step};
 use crate::io::Peek;

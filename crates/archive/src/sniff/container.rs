@@ -3,27 +3,26 @@
 //! A field that is missing because the input is cut counts as right, so that a cut archive is
 //! reported as one and does not pass as a few bytes of text.
 
-use super::{Codec, Format, Head};
-use crate::{codec, tar, zip};
+use super::{Codec, Format, Head, magic, tar_header, zip_header};
 
 pub(super) fn recognise(head: Head<'_>) -> Option<Format> {
     // A tar starts with the name of a file, which may look like any magic number.
-    if tar::is_intact_header(head.0) {
+    if tar_header::is_intact_header(head.0) {
         return Some(Format::Tar);
     }
     compression(head)
         .map(Format::Compressed)
         .or_else(|| is_zip(head).then_some(Format::Zip))
         .or_else(|| unsupported(head).map(Format::Unsupported))
-        .or_else(|| tar::is_damaged_header(head.0).then_some(Format::Tar))
+        .or_else(|| tar_header::is_damaged_header(head.0).then_some(Format::Tar))
 }
 
 fn compression(head: Head<'_>) -> Option<Codec> {
     let allows = |at, test: fn(u8) -> bool| head.byte(at).is_none_or(test);
-    if codec::is_skippable_frame(head.0) {
+    if magic::is_skippable_frame(head.0) {
         // Its magic number is ASCII. A length under 16 MiB is not.
         let mut rest = head.0;
-        while codec::is_skippable_frame(rest) {
+        while magic::is_skippable_frame(rest) {
             let after = Head(rest).le32(4).and_then(|len| rest.get(len.saturating_add(8)..));
             rest = after.unwrap_or_default();
         }
@@ -38,7 +37,7 @@ fn compression(head: Head<'_>) -> Option<Codec> {
         Codec::Zstd => allows(4, |descriptor| descriptor & 0x08 == 0),
         Codec::Xz => true,
         Codec::Bzip2 => is_bzip2(head),
-        Codec::Lz4 if head.has(0, codec::LZ4_LEGACY_MAGIC) => allows(7, |byte| byte == 0),
+        Codec::Lz4 if head.has(0, magic::LZ4_LEGACY_MAGIC) => allows(7, |byte| byte == 0),
         // Version 1, one of the four block sizes, and no reserved bit set.
         Codec::Lz4 => allows(4, |flags| flags & 0xC2 == 0x40) && allows(5, |b| b & 0xCF == 0x40),
     };
@@ -59,7 +58,7 @@ fn is_zip(head: Head<'_>) -> bool {
     let is_member = head.byte(5).is_none_or(|byte| byte == 0) || head.has(9, b"\0");
     head.has(0, b"PK\x03\x04") && is_member
         || head.0 == b"PK\x03"
-        || zip::follows_short_launcher(head.0)
+        || zip_header::follows_short_launcher(head.0)
         || head.has_any(0, &[b"PK\x07\x08PK\x03\x04", b"PK00PK\x03\x04"])
         || head.has_any(0, &[b"PK\x05\x06\0\0\0\0\0\0\0\0", b"PK\x06\x06\x2C\0\0\0\0\0\0\0"])
 }

@@ -5,7 +5,10 @@
 
 mod binary;
 mod container;
+pub(crate) mod magic;
 mod stub;
+pub(crate) mod tar_header;
+pub(crate) mod zip_header;
 
 use std::fmt;
 

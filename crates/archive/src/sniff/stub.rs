@@ -2,9 +2,9 @@
 
 use std::io::BufRead;
 
-use super::{Codec, Format, HEAD_LEN};
+use super::{Codec, Format, HEAD_LEN, tar_header};
 use crate::io::skip_zeros;
-use crate::{Error, ErrorKind, tar};
+use crate::{Error, ErrorKind};
 
 const BLANK: ErrorKind = ErrorKind::Corrupt("it starts with zeros in place of its header");
 
@@ -44,7 +44,7 @@ pub fn refuse_stub(name: &[u8], input: &mut dyn BufRead) -> Result<(), Error> {
     }
     let zeros = head.iter().take_while(|&&byte| byte == 0).count();
     let is_blank = match format {
-        Format::Tar => zeros >= tar::BLOCK_LEN && !skip_zeros(input)?,
+        Format::Tar => zeros >= tar_header::BLOCK_LEN && !skip_zeros(input)?,
         _ => zeros == head.len(),
     };
     if is_blank { Err(BLANK.of(format.name())) } else { Ok(()) }
@@ -82,7 +82,7 @@ fn format_named(name: &[u8]) -> Option<Format> {
 fn is_cut(format: Format, head: &[u8]) -> bool {
     let ends_within = |magic: &[u8]| head.len() < magic.len() && magic.starts_with(head);
     match format {
-        Format::Tar => tar::is_cut_name(head),
+        Format::Tar => tar_header::is_cut_name(head),
         Format::Zip => ends_within(b"PK\x03\x04"),
         // pzstd starts with a skippable frame.
         Format::Compressed(Codec::Zstd) if ends_within(b"P*M\x18") => true,

@@ -5,8 +5,9 @@
 
 use tar::Header;
 
-use super::{BLOCK_LEN, Data, bad_header, error, is_intact_header};
+use super::data::{Data, bad_header, error};
 use crate::codec::Seal;
+use crate::sniff::tar_header::{BLOCK_LEN, is_intact_header};
 use crate::{Error, ErrorKind, Format, sniff};
 
 /// The blocks in a record of the usual size.

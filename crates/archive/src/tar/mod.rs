@@ -3,42 +3,25 @@
 //! The `tar` crate decodes the fields of a header. Its own iterator takes a cut archive for a
 //! whole one, stops at the first end marker, and reads names of any length into memory.
 
+mod data;
 mod end;
-mod header;
 mod pax;
 mod sparse;
 
-use std::io::{self, BufRead, Read};
+use std::io::{BufRead, Read};
 
 use tar::Header;
 
 use crate::codec::Seal;
-use crate::io::{drain, read_at_least, read_buffered, skip};
 use crate::limits::Context;
-use crate::{Error, ErrorKind, Format, Limit};
+use crate::{Error, ErrorKind};
+use data::{Data, admit_metadata, bad_header, error};
 pub(crate) use end::starts_with_end_marker;
 use end::{Gap, Layout};
-pub(crate) use header::{is_cut_name, is_damaged_header, is_intact_header};
 use pax::Extensions;
 use sparse::Sparse;
 
-pub(crate) const BLOCK_LEN: usize = 512;
-
 const LEFTOVERS: &str = "leftover bytes after the end of a tar archive";
-
-fn error(kind: ErrorKind) -> Error {
-    kind.of(Format::Tar.name())
-}
-
-fn bad_header<E>(_: E) -> Error {
-    error(ErrorKind::Corrupt("a header is damaged"))
-}
-
-/// Refuses to hold `len` bytes of metadata if that is past the limit.
-fn admit_metadata(len: u64, context: Context<'_>) -> Result<(), Error> {
-    let max = context.meter.limits.tar_header;
-    if len > max { Err(error(ErrorKind::Limit(Limit::TarHeader, max))) } else { Ok(()) }
-}
 
 /// A member other than a directory.
 pub(crate) enum Entry<'a> {
@@ -59,7 +42,7 @@ pub(crate) struct Tar<'a> {
 impl<'a> Tar<'a> {
     /// It needs no end marker if the `seal` of `input` holds.
     pub(crate) fn new(input: &'a mut dyn BufRead, seal: Seal, context: Context<'a>) -> Self {
-        let data = Data { input, left: 0, padding: 0, blocks: 0 };
+        let data = Data::new(input);
         Self { data, layout: Layout::new(seal), context }
     }
 
@@ -157,57 +140,5 @@ impl<'a> Tar<'a> {
             }
             member_promised |= kind != b'g';
         }
-    }
-}
-
-/// The data of the current member, which must all be there.
-struct Data<'a> {
-    input: &'a mut dyn BufRead,
-    left: u64,
-    padding: u64,
-    /// How many blocks of the input have been read or begun.
-    blocks: u64,
-}
-
-impl Data<'_> {
-    fn begin(&mut self, size: u64) {
-        self.left = size;
-        self.blocks += size.div_ceil(BLOCK_LEN as u64);
-        self.padding = size.wrapping_neg() % BLOCK_LEN as u64;
-    }
-
-    fn finish(&mut self) -> Result<(), Error> {
-        drain(self)?;
-        let is_whole = skip(self.input, std::mem::take(&mut self.padding))?;
-        if is_whole { Ok(()) } else { Err(error(ErrorKind::EndsEarly)) }
-    }
-
-    /// Reads a block from between members. It is short only at the end of the input.
-    fn read_block(&mut self, block: &mut [u8; BLOCK_LEN]) -> io::Result<usize> {
-        self.blocks += 1;
-        Ok(read_at_least(self.input, block, BLOCK_LEN)?.len())
-    }
-}
-
-impl BufRead for Data<'_> {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.left == 0 {
-            return Ok(&[]);
-        }
-        match self.input.fill_buf()? {
-            [] => Err(error(ErrorKind::EndsEarly).into()),
-            bytes => Ok(&bytes[..self.left.min(bytes.len() as u64) as usize]),
-        }
-    }
-
-    fn consume(&mut self, len: usize) {
-        self.left -= len as u64;
-        self.input.consume(len);
-    }
-}
-
-impl Read for Data<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        read_buffered(self, buffer)
     }
 }

@@ -1,7 +1,7 @@
 //! What PAX records and GNU long names say about the member after them.
 
-use super::sparse::Map;
-use super::{Data, error};
+use super::data::{Data, error};
+use super::sparse::{Map, decimal};
 use crate::limits::Context;
 use crate::{Error, ErrorKind};
 
@@ -79,8 +79,4 @@ fn next_record<'a>(records: &mut &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
     let pair = record.get(space + 1..)?.strip_suffix(b"\n")?;
     let equals = pair.iter().position(|&byte| byte == b'=')?;
     Some((&pair[..equals], &pair[equals + 1..]))
-}
-
-pub(super) fn decimal(digits: &[u8]) -> Option<u64> {
-    str::from_utf8(digits).ok()?.parse().ok()
 }

@@ -5,10 +5,10 @@ use std::io::{self, BufRead, Read};
 
 use tar::{GnuExtSparseHeader, GnuSparseHeader, Header};
 
-use super::pax::decimal;
-use super::{BLOCK_LEN, Data, admit_metadata, bad_header, error};
+use super::data::{Data, admit_metadata, bad_header, error};
 use crate::io::{read_buffered, skip};
 use crate::limits::Context;
+use crate::sniff::tar_header::BLOCK_LEN;
 use crate::{Error, ErrorKind};
 
 const SUBJECT: &str = "sparse tar member";
@@ -135,4 +135,8 @@ impl Read for Sparse<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         read_buffered(self, buffer)
     }
+}
+
+pub(super) fn decimal(digits: &[u8]) -> Option<u64> {
+    str::from_utf8(digits).ok()?.parse().ok()
 }

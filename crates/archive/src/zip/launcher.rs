@@ -5,25 +5,10 @@ use std::io;
 use memchr::memmem;
 use rawzip::ReaderAt;
 
-use super::{LOCAL_HEADER_LEN, LOCAL_MAGIC, Storage};
+use super::Storage;
 use crate::io::Chunk;
-use crate::{Format, HEAD_LEN, Input, sniff};
-
-const SCRIPT: &[u8] = b"#!";
-const JAVA_MODULE: &[u8] = b"JM\x01\0";
-
-/// Whether the input that starts with `head`, and so has `format`, is of a kind that zips are appended to.
-pub(crate) fn is_launcher(head: &[u8], format: Option<Format>) -> bool {
-    let is_program = matches!(format, Some(Format::Binary(name)) if name.ends_with("executable"));
-    head.starts_with(SCRIPT) || head.starts_with(JAVA_MODULE) || is_program
-}
-
-/// Whether `head` shows both a launcher and the first member after it.
-pub(crate) fn follows_short_launcher(head: &[u8]) -> bool {
-    let starts_line = |at: usize| head[at - 1] == b'\n' && is_member(&head[at..]);
-    head.strip_prefix(JAVA_MODULE).is_some_and(|rest| rest.starts_with(LOCAL_MAGIC))
-        || head.starts_with(SCRIPT) && memmem::find_iter(head, LOCAL_MAGIC).any(starts_line)
-}
+use crate::sniff::zip_header::{LOCAL_MAGIC, is_launcher, is_member};
+use crate::{HEAD_LEN, Input, sniff};
 
 /// Whether `input` can be seen to end as a zip does.
 pub(crate) fn ends(input: &Input<'_>) -> io::Result<bool> {
@@ -61,14 +46,4 @@ pub(super) fn fills(storage: &Storage, len: u64) -> io::Result<bool> {
         offset += (read - OVERLAP) as u64;
     }
     Ok(len > 0)
-}
-
-/// Tells a member's header from the magic number alone, which every extractor holds.
-fn is_member(bytes: &[u8]) -> bool {
-    let Some((header, rest)) = bytes.split_at_checked(LOCAL_HEADER_LEN) else { return false };
-    let name_len = usize::from(u16::from_le_bytes([header[26], header[27]]));
-    let has_version_and_method = matches!(header[4..10], [..=63, _, _, _, ..=99, 0]);
-    has_version_and_method
-        && (1..=4096).contains(&name_len)
-        && rest.iter().take(name_len).all(|&byte| byte >= b' ')
 }

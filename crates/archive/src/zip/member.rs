@@ -19,10 +19,16 @@ const UNLISTED_DATA: ErrorKind =
 const MAX_DESCRIPTOR_LEN: u64 = 24;
 
 pub(crate) struct Member<'a> {
-    pub(super) zip: &'a Zip,
-    pub(super) entry: &'a Entry,
+    zip: &'a Zip,
+    entry: &'a Entry,
     /// Where the next member, or the directory, starts.
-    pub(super) next_offset: u64,
+    next_offset: u64,
+}
+
+impl Zip {
+    pub(crate) fn member(&self, index: usize) -> Member<'_> {
+        Member { zip: self, entry: &self.entries[index], next_offset: self.offset_of(index + 1) }
+    }
 }
 
 impl Member<'_> {

@@ -13,15 +13,12 @@ use std::ops::Range;
 use rawzip::{RangeReader, ReaderAt, ZipArchive, ZipFileHeaderRecord, ZipLocator};
 
 use crate::io::{Buffered, Chunk, Peek, skip_zeros};
+use crate::sniff::zip_header::{LOCAL_HEADER_LEN, LOCAL_MAGIC};
 use crate::{Error, ErrorKind, Format};
-pub(crate) use launcher::{ends, follows_short_launcher, is_launcher};
-use member::Member;
+pub(crate) use launcher::ends;
 pub(crate) use storage::Storage;
 
 const SUBJECT: &str = Format::Zip.name();
-
-const LOCAL_MAGIC: &[u8] = b"PK\x03\x04";
-const LOCAL_HEADER_LEN: usize = 30;
 
 pub(crate) struct Zip {
     archive: ZipArchive<Storage>,
@@ -99,10 +96,6 @@ impl Zip {
     /// Whether a program or script comes before the first member.
     pub(crate) fn has_launcher(&self) -> bool {
         self.has_launcher
-    }
-
-    pub(crate) fn member(&self, index: usize) -> Member<'_> {
-        Member { zip: self, entry: &self.entries[index], next_offset: self.offset_of(index + 1) }
     }
 
     /// Where to end a run of members from `start`, for it to be worth handing to a thread.

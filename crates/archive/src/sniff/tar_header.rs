@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tar::Header;
 
-use super::BLOCK_LEN;
+pub(crate) const BLOCK_LEN: usize = 512;
 
 const CHECKSUM: Range<usize> = 148..156;
 
