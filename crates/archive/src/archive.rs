@@ -18,13 +18,13 @@ use crate::{Error, ErrorKind, Format, HEAD_LEN, Input, Member, codec, sniff};
 pub struct Archive<'a> {
     format: Format,
     meter: Arc<Meter>,
-    body: Body<'a>,
+    body: ArchiveBody<'a>,
     /// Whether its name says that it is a tar, or holds one.
     is_tar: bool,
     batching: Batching<'a>,
 }
 
-enum Body<'a> {
+enum ArchiveBody<'a> {
     Unread(Input<'a>),
     ZipMembers(Arc<Zip>, Range<usize>),
     Failed(Error),
@@ -32,7 +32,7 @@ enum Body<'a> {
 
 impl<'a> Archive<'a> {
     pub(crate) fn new(format: Format, input: Input<'a>, is_tar: bool, meter: Meter) -> Self {
-        let (meter, body) = (Arc::new(meter), Body::Unread(input));
+        let (meter, body) = (Arc::new(meter), ArchiveBody::Unread(input));
         Self { format, meter, body, is_tar, batching: Batching::default() }
     }
 
@@ -69,13 +69,13 @@ impl<'a> Archive<'a> {
         let context =
             Context { meter: &meter, account: Account::Shared, share: &Cell::new(None), turn };
         Walker::new(context, visitor).run(|walker| match (body, format) {
-            (Body::Unread(input), Format::Compressed(codec)) => {
+            (ArchiveBody::Unread(input), Format::Compressed(codec)) => {
                 meter.admit_layer(0, format.name())?;
                 decompress_input(codec, input, context, batching, |stream, seal| {
                     walker.stream(&mut Peek::new(stream), Around { depth: 1, is_tar, seal })
                 })
             }
-            (Body::Unread(mut input), _) => {
+            (ArchiveBody::Unread(mut input), _) => {
                 let around = Around { depth: 0, is_tar, seal: Seal::NONE };
                 let mut input = Counted(input.reader(), &meter);
                 let mut input = Peek::new(&mut input);
@@ -83,8 +83,8 @@ impl<'a> Archive<'a> {
                 // If its first read failed, it was shown as text, and the failure is still to come.
                 Ok(drain(&mut input)?)
             }
-            (Body::ZipMembers(zip, members), _) => walker.zip(&zip, members, 1),
-            (Body::Failed(error), _) => Err(error.into()),
+            (ArchiveBody::ZipMembers(zip, members), _) => walker.zip(&zip, members, 1),
+            (ArchiveBody::Failed(error), _) => Err(error.into()),
         })
     }
 
@@ -93,7 +93,7 @@ impl<'a> Archive<'a> {
     /// In order, the parts show what the whole would.
     pub fn into_parts(self) -> Result<impl Iterator<Item = Part> + Send + use<>, Self> {
         let archive = self.with_zip_directory();
-        let Body::ZipMembers(zip, members) = archive.body else { return Err(archive) };
+        let ArchiveBody::ZipMembers(zip, members) = archive.body else { return Err(archive) };
         let Range { start, end } = members;
         let part_from = move |start| Part {
             members: start..zip.end_of_batch(start).min(end),
@@ -110,7 +110,8 @@ impl<'a> Archive<'a> {
     /// Fails if there is a container inside. Damage shows as an error from the stream, which ends
     /// only when every layer has been checked.
     pub fn decompress<T>(self, read: impl FnOnce(&mut dyn BufRead) -> T) -> Result<T, Error> {
-        let (Body::Unread(input), Format::Compressed(codec)) = (self.body, self.format) else {
+        let (ArchiveBody::Unread(input), Format::Compressed(codec)) = (self.body, self.format)
+        else {
             return Err(not_one_stream(self.format));
         };
         self.meter.admit_layer(0, self.format.name())?;
@@ -128,12 +129,12 @@ impl<'a> Archive<'a> {
     /// Reads the directory if this is a zip that has not been started.
     fn with_zip_directory(self) -> Self {
         let body = match (self.format, self.body) {
-            (Format::Zip, Body::Unread(input)) => match open_zip(input, &self.meter) {
+            (Format::Zip, ArchiveBody::Unread(input)) => match open_zip(input, &self.meter) {
                 Ok(zip) => {
                     let members = 0..zip.len();
-                    Body::ZipMembers(Arc::new(zip), members)
+                    ArchiveBody::ZipMembers(Arc::new(zip), members)
                 }
-                Err(error) => Body::Failed(error),
+                Err(error) => ArchiveBody::Failed(error),
             },
             (_, body) => body,
         };
@@ -150,7 +151,7 @@ pub struct Part {
 
 impl From<Part> for Archive<'_> {
     fn from(Part { meter, zip, members }: Part) -> Self {
-        let body = Body::ZipMembers(zip, members);
+        let body = ArchiveBody::ZipMembers(zip, members);
         Self { format: Format::Zip, meter, body, is_tar: false, batching: Batching::default() }
     }
 }

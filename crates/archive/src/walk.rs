@@ -46,7 +46,7 @@ impl<E: Into<Error>> From<E> for Unwind {
     }
 }
 
-type Outcome = Result<(), Unwind>;
+type WalkResult = Result<(), Unwind>;
 
 /// What is known of a stream from the layers around it.
 pub(crate) struct Around {
@@ -77,7 +77,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Runs the outermost layer, and reports what stopped it.
-    pub(crate) fn run(mut self, walk: impl FnOnce(&mut Self) -> Outcome) -> ControlFlow<()> {
+    pub(crate) fn run(mut self, walk: impl FnOnce(&mut Self) -> WalkResult) -> ControlFlow<()> {
         let outcome = match walk(&mut self) {
             Err(Unwind::Failed(error)) => self.fail(&error, 0),
             outcome => outcome,
@@ -89,7 +89,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Visits whatever `input` turns out to be.
-    pub(crate) fn contents(&mut self, input: &mut Peek<'_>, around: Around) -> Outcome {
+    pub(crate) fn contents(&mut self, input: &mut Peek<'_>, around: Around) -> WalkResult {
         let (context, depth) = (self.context, around.depth);
         let head = input.peek(HEAD_LEN);
         let format = match sniff(head) {
@@ -120,7 +120,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Visits the data of the member that `names` ends with.
-    fn member(&mut self, data: &mut dyn BufRead, depth: u32) -> Outcome {
+    fn member(&mut self, data: &mut dyn BufRead, depth: u32) -> WalkResult {
         let mut data = Peek::new(data);
         data.peek(HEAD_LEN);
         let name = self.names.last().map_or(&[][..], |name| name);
@@ -135,7 +135,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Visits what `input` holds and reads it to its end. Fails if `input` itself does.
-    pub(crate) fn stream(&mut self, input: &mut Peek<'_>, around: Around) -> Outcome {
+    pub(crate) fn stream(&mut self, input: &mut Peek<'_>, around: Around) -> WalkResult {
         let level = self.names.len();
         let outcome = self.contents(input, around);
         match &outcome {
@@ -146,21 +146,21 @@ impl<'a> Walker<'a> {
         self.settle(outcome, level)
     }
 
-    fn tar(&mut self, mut tar: Tar<'_>, depth: u32) -> Outcome {
+    fn tar(&mut self, mut tar: Tar<'_>, depth: u32) -> WalkResult {
         while let Some((name, entry)) = tar.next()? {
             let level = self.names.len();
             self.names.extend(name);
             match entry {
-                tar::Entry::File(mut data) => self.member(&mut data, depth)?,
-                tar::Entry::Special(kind) => self.show(Content::Special(kind))?,
-                tar::Entry::Unreadable(error) => self.fail(&error, level + 1)?,
+                tar::TarMember::File(mut data) => self.member(&mut data, depth)?,
+                tar::TarMember::Special(kind) => self.show(Content::Special(kind))?,
+                tar::TarMember::Unreadable(error) => self.fail(&error, level + 1)?,
             }
             self.names.truncate(level);
         }
         Ok(())
     }
 
-    pub(crate) fn zip(&mut self, zip: &Zip, members: Range<usize>, depth: u32) -> Outcome {
+    pub(crate) fn zip(&mut self, zip: &Zip, members: Range<usize>, depth: u32) -> WalkResult {
         if let (0, Some(error)) = (members.start, zip.flaw()) {
             self.fail(error, self.names.len())?;
         }
@@ -189,7 +189,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Reports a failure and goes on with `level` names, unless it ends the whole input.
-    fn settle(&mut self, outcome: Outcome, level: usize) -> Outcome {
+    fn settle(&mut self, outcome: WalkResult, level: usize) -> WalkResult {
         match outcome {
             Err(Unwind::Failed(error)) if error.limit() != Some(Limit::Expansion) => {
                 self.fail(&error, level)?;
@@ -201,11 +201,11 @@ impl<'a> Walker<'a> {
     }
 
     /// Reports damage to what the first `level` names lead to.
-    fn fail(&mut self, error: &Error, level: usize) -> Outcome {
+    fn fail(&mut self, error: &Error, level: usize) -> WalkResult {
         self.show(Content::Failure(&error.clone().at_level(level)))
     }
 
-    fn show<'m>(&'m mut self, content: Content<'m>) -> Outcome {
+    fn show<'m>(&'m mut self, content: Content<'m>) -> WalkResult {
         match (self.visitor)(Member { names: &self.names, content }) {
             ControlFlow::Continue(()) => Ok(()),
             ControlFlow::Break(()) => Err(Unwind::Break),

@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use utf8scan::Validator;
 
 use crate::detection::Facts;
+use crate::interpretation::Interpretation;
 use crate::mixed::Utf8Search;
 use crate::priors::{self, Hypothesis};
-use crate::ranking::Evidence;
-use crate::reading::Reading;
+use crate::ranking::Clues;
 use crate::remainder::{NewBytes, Verifier};
 use crate::sample::Sample;
 use crate::{Declaration, Detection, Encoding, damage, declarations};
@@ -37,7 +37,7 @@ pub(crate) struct Analysis {
 
 /// The readings that have a chance, and the checks that the rest of the input must pass for them.
 struct Settled {
-    readings: Vec<Reading>,
+    readings: Vec<Interpretation>,
     verifiers: Vec<Verifier>,
     new_bytes: Option<NewBytes>,
     utf8_search: Option<Utf8Search>,
@@ -64,7 +64,7 @@ impl Analysis {
         match bom.filter(|&bom| bom != Encoding::UTF_8) {
             Some(bom) => {
                 analysis.utf8 = None;
-                analysis.settle(text, vec![Reading::certain(bom)], &[]);
+                analysis.settle(text, vec![Interpretation::certain(bom)], &[]);
             }
             None => {
                 analysis.validate(text);
@@ -102,8 +102,8 @@ impl Analysis {
         self.utf8.take_if(|validator| validator.push(bytes).is_err());
     }
 
-    fn evidence<'a>(&'a self, text: &'a [u8], is_complete: bool) -> Evidence<'a> {
-        Evidence {
+    fn evidence<'a>(&'a self, text: &'a [u8], is_complete: bool) -> Clues<'a> {
+        Clues {
             head: text,
             has_utf8_bom: self.bom == Some(Encoding::UTF_8),
             sample: &self.sample,
@@ -143,13 +143,15 @@ impl Analysis {
     }
 
     /// Starts the checks that `readings` need, and brings them up to date.
-    fn settle(&mut self, text: &[u8], mut readings: Vec<Reading>, unsampled: &[u8]) {
+    fn settle(&mut self, text: &[u8], mut readings: Vec<Interpretation>, unsampled: &[u8]) {
         // With this much behind it, only an error can unseat UTF-8, and that makes it damaged.
         if readings.first().is_some_and(|best| best.encoding == Encoding::UTF_8) {
             readings.retain(|reading| reading.encoding == Encoding::UTF_8);
         }
         let (mut verifiers, mut new_bytes) = (Vec::new(), None);
-        for &Reading { encoding, .. } in readings.iter().filter(|reading| !reading.is_damaged) {
+        for &Interpretation { encoding, .. } in
+            readings.iter().filter(|reading| !reading.is_damaged)
+        {
             if encoding.is_single_byte() {
                 new_bytes.get_or_insert_with(|| NewBytes::after(&self.sample.bytes));
             } else if encoding != Encoding::UTF_8 {
@@ -172,7 +174,7 @@ impl Analysis {
     }
 
     /// A search for UTF-8, if the best of `readings` is one that would garble it.
-    fn utf8_search(&self, readings: &[Reading]) -> Option<Utf8Search> {
+    fn utf8_search(&self, readings: &[Interpretation]) -> Option<Utf8Search> {
         let best = readings.first()?.encoding;
         let is_legacy = best != Encoding::UTF_8 && best.is_ascii_compatible();
         is_legacy.then(|| Utf8Search::new(best, &self.sample.bytes))
@@ -188,7 +190,9 @@ impl Analysis {
         let is_complete = ending != Ending::Cut;
         self.sample.omit_context();
         let mut readings = match self.settled.take() {
-            _ if is_valid_utf8 && self.bom.is_some() => vec![Reading::certain(Encoding::UTF_8)],
+            _ if is_valid_utf8 && self.bom.is_some() => {
+                vec![Interpretation::certain(Encoding::UTF_8)]
+            }
             Some(settled) => self.final_readings(text, settled, is_complete),
             None => self.short_readings(text, is_valid_utf8, is_complete),
         };
@@ -211,7 +215,7 @@ impl Analysis {
     }
 
     /// Brings in the verdict on UTF-8, and puts the readings in their final order and names.
-    fn rank(&self, readings: &mut Vec<Reading>, is_valid_utf8: bool) {
+    fn rank(&self, readings: &mut Vec<Interpretation>, is_valid_utf8: bool) {
         for reading in readings.iter_mut() {
             match reading.encoding {
                 Encoding::UTF_8 => reading.damage_unless(is_valid_utf8),
@@ -229,14 +233,19 @@ impl Analysis {
         } else if is_valid_utf8 {
             readings.retain(|reading| !reading.is_damaged);
             if readings.is_empty() {
-                readings.push(Reading::certain(Encoding::UTF_8));
+                readings.push(Interpretation::certain(Encoding::UTF_8));
             }
         }
         readings.sort_by_key(|reading| reading.cost);
     }
 
     /// The readings of an input that ended before it filled the sample.
-    fn short_readings(&self, text: &[u8], is_valid_utf8: bool, is_complete: bool) -> Vec<Reading> {
+    fn short_readings(
+        &self,
+        text: &[u8],
+        is_valid_utf8: bool,
+        is_complete: bool,
+    ) -> Vec<Interpretation> {
         let mut readings = self.evidence(text, is_complete).readings(&self.hypotheses);
         for reading in readings.iter_mut().filter(|r| !r.encoding.is_ascii_compatible()) {
             let mut verifier = Verifier::new(reading.encoding);
@@ -251,7 +260,12 @@ impl Analysis {
     }
 
     /// The readings of a longer input, after the checks on the rest of it.
-    fn final_readings(&mut self, text: &[u8], settled: Settled, is_complete: bool) -> Vec<Reading> {
+    fn final_readings(
+        &mut self,
+        text: &[u8],
+        settled: Settled,
+        is_complete: bool,
+    ) -> Vec<Interpretation> {
         let Settled { mut readings, verifiers, new_bytes, utf8_search } = settled;
         for verifier in verifiers {
             let reading = readings.iter_mut().find(|reading| reading.encoding == verifier.encoding);
@@ -282,7 +296,7 @@ impl Settled {
 }
 
 /// No one encoding decodes a legacy text in which the `search` has found words of UTF-8.
-fn damage_if_mixed(readings: &mut [Reading], search: Option<Utf8Search>) {
+fn damage_if_mixed(readings: &mut [Interpretation], search: Option<Utf8Search>) {
     if search.is_some_and(Utf8Search::finish) {
         readings.iter_mut().for_each(|reading| reading.is_damaged = true);
     }

@@ -1,7 +1,7 @@
 //! The explanations that need no language. Their costs are on the scale of the readings.
 
+use crate::interpretation::RULING;
 use crate::model::{BIT, ascii_cost};
-use crate::reading::RULING;
 use crate::sample::Sample;
 
 /// The prior cost of bytes that are not text, at 8 bits each.

@@ -1,9 +1,9 @@
 //! Turns the costs of readings into answers, each with the probability that it is the true text.
 
+use crate::interpretation::Interpretation;
 use crate::misfit::Misfit;
 use crate::model::BIT;
 use crate::ranking::rare_horizon;
-use crate::reading::Reading;
 use crate::sample::{NO_ACCIDENT, Sample};
 use crate::{Encoding, baseline, relatives};
 
@@ -20,7 +20,7 @@ const UNKNOWN: f64 = 0.1;
 /// The readings that give one text, under the likeliest one's name.
 #[derive(Clone, Debug)]
 pub(crate) struct Answer {
-    pub(crate) reading: Reading,
+    pub(crate) reading: Interpretation,
     pub(crate) confidence: f64,
 }
 
@@ -35,7 +35,7 @@ pub(crate) struct Circumstances<'a> {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Verdict {
+pub(crate) struct Ranking {
     /// Best first. There are none if the encoding is unknown.
     pub(crate) answers: Vec<Answer>,
     /// What is wrong with the best reading.
@@ -46,8 +46,8 @@ pub(crate) struct Verdict {
 
 impl Circumstances<'_> {
     /// `readings` come best first.
-    pub(crate) fn weigh(&self, readings: &[Reading]) -> Verdict {
-        let Some(first) = readings.first() else { return Verdict::default() };
+    pub(crate) fn weigh(&self, readings: &[Interpretation]) -> Ranking {
+        let Some(first) = readings.first() else { return Ranking::default() };
         // Beyond this nothing else counts, and it keeps the odds finite.
         let odds = |cost: i32| (f64::from(first.cost - cost) / HALVING).min(500.0).exp2();
         let mut answers = self.group(readings, odds);
@@ -85,19 +85,19 @@ impl Circumstances<'_> {
         if read < UNKNOWN * total {
             // Well-formed UTF-8 yields only to good text.
             if self.is_valid_utf8 && !self.is_narrowed {
-                return self.weigh(&[Reading::certain(Encoding::UTF_8)]);
+                return self.weigh(&[Interpretation::certain(Encoding::UTF_8)]);
             }
-            return Verdict::default();
+            return Ranking::default();
         }
         let others = answers.iter().filter(|answer| answer.reading.encoding != Encoding::UTF_8);
         // An encoding that is not considered is not UTF-8 either, so it only makes the name less sure.
         let other_text = others.map(|answer| answer.confidence).sum::<f64>() / (read + noise);
         answers.iter_mut().for_each(|answer| answer.confidence /= total);
-        Verdict { answers, misfit, other_text }
+        Ranking { answers, misfit, other_text }
     }
 
     /// Groups `readings` by their text, and adds up the `odds` of each group.
-    fn group(&self, readings: &[Reading], odds: impl Fn(i32) -> f64) -> Vec<Answer> {
+    fn group(&self, readings: &[Interpretation], odds: impl Fn(i32) -> f64) -> Vec<Answer> {
         let mut answers: Vec<Answer> = Vec::with_capacity(readings.len());
         for &reading in readings {
             let is_alike = |Answer { reading: other, .. }: &&mut Answer| {

@@ -1,9 +1,9 @@
 //! The explanation that ill-formed input is UTF-8 all the same.
 
 use crate::Encoding;
+use crate::interpretation::Interpretation;
 use crate::model::{BIT, ascii_cost};
 use crate::priors::{self, Hypothesis};
-use crate::reading::Reading;
 
 /// The prior cost of UTF-8 that has ill-formed bytes.
 const DAMAGED: i32 = 14 * BIT;
@@ -17,21 +17,26 @@ const FEW_ERRORS: usize = 2;
 /// Reads a `sample` that is ill-formed as UTF-8, unless that costs more than `limit`.
 ///
 /// Its bad bytes are rubbish, text pasted in from Windows-1252, or well-known damage.
-pub(crate) fn read(sample: &[u8], head: &[u8], has_bom: bool, limit: i32) -> Option<Reading> {
+pub(crate) fn read(
+    sample: &[u8],
+    head: &[u8],
+    has_bom: bool,
+    limit: i32,
+) -> Option<Interpretation> {
     let prior = if has_bom { DAMAGED - BOM_BONUS } else { DAMAGED };
     let hypothesis = Hypothesis { prior, ..priors::UTF_8 };
     let well_formed = if has_utf8_pair(sample) { well_formed(sample) } else { 0 };
-    let rubbish = Reading::of_utf8(&hypothesis, sample, None, limit).map(|reading| {
+    let rubbish = Interpretation::of_utf8(&hypothesis, sample, None, limit).map(|reading| {
         let excess = errors(sample).saturating_sub(well_formed.max(FEW_ERRORS));
-        Reading { cost: reading.cost + EXCESS_ERROR * excess as i32, ..reading }
+        Interpretation { cost: reading.cost + EXCESS_ERROR * excess as i32, ..reading }
     });
     // Without any well-formed character, this would only be Windows-1252 again.
     let western = Encoding::WINDOWS_1252.single_byte_characters().filter(|_| well_formed > 0);
-    let pasted = western.and_then(|_| Reading::of_utf8(&hypothesis, sample, western, limit));
-    let known = known_damage_cost(sample, head).map(|cost| Reading {
+    let pasted = western.and_then(|_| Interpretation::of_utf8(&hypothesis, sample, western, limit));
+    let known = known_damage_cost(sample, head).map(|cost| Interpretation {
         cost,
         is_damaged: true,
-        ..Reading::certain(Encoding::UTF_8)
+        ..Interpretation::certain(Encoding::UTF_8)
     });
     [rubbish, pasted, known].into_iter().flatten().min_by_key(|reading| reading.cost)
 }
@@ -54,7 +59,7 @@ pub(crate) fn well_formed(bytes: &[u8]) -> usize {
 /// What `sample` costs if all that is not ASCII in it is well-known damage. Some encoding reads
 /// those bytes as letters, but text seldom has only those.
 fn known_damage_cost(sample: &[u8], head: &[u8]) -> Option<i32> {
-    let bits = |run: Run<'_>| match run.bytes {
+    let bits = |run: HighBytes<'_>| match run.bytes {
         // It is also the euro sign.
         [0x80] => (!has_price(head)).then_some(18),
         _ if run.is_well_known_damage() => Some(10),
@@ -70,28 +75,28 @@ fn known_damage_cost(sample: &[u8], head: &[u8]) -> Option<i32> {
 
 /// Whether more of the errors in `sample` could be letters than it has well-formed characters.
 pub(crate) fn is_mostly_letters(sample: &[u8]) -> bool {
-    let words = runs(sample).filter(Run::may_be_letters);
+    let words = runs(sample).filter(HighBytes::may_be_letters);
     words.map(|word| errors(skip_forbidden_forms(word.bytes))).sum::<usize>() > well_formed(sample)
 }
 
 /// Bytes beyond ASCII in a row, and whether they touch an ASCII letter.
-struct Run<'a> {
+struct HighBytes<'a> {
     bytes: &'a [u8],
     is_in_word: bool,
 }
 
-fn runs(sample: &[u8]) -> impl Iterator<Item = Run<'_>> {
+fn runs(sample: &[u8]) -> impl Iterator<Item = HighBytes<'_>> {
     let is_letter = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphabetic);
     let mut start = 0;
     sample.split(u8::is_ascii).filter_map(move |bytes| {
         let (before, after) = (&sample[..start], &sample[start + bytes.len()..]);
         start += bytes.len() + 1;
         let is_in_word = is_letter(before.last()) || is_letter(after.first());
-        (!bytes.is_empty()).then_some(Run { bytes, is_in_word })
+        (!bytes.is_empty()).then_some(HighBytes { bytes, is_in_word })
     })
 }
 
-impl Run<'_> {
+impl HighBytes<'_> {
     fn is_well_known_damage(&self) -> bool {
         match self.bytes {
             // It is ţ, ş or ž.

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::confidence::{Answer, CLEAR, Circumstances, Verdict};
+use crate::confidence::{Answer, CLEAR, Circumstances, Ranking};
+use crate::interpretation::Interpretation;
 use crate::model::BIT;
 use crate::preview::preview;
-use crate::reading::Reading;
 use crate::sample::Sample;
 use crate::{Declaration, Encoding, Misfit, baseline, damage, declarations};
 
@@ -32,13 +32,13 @@ pub(crate) struct Facts {
 /// What an input's encoding is, and how sure that is.
 #[derive(Clone)]
 pub struct Detection {
-    verdict: Verdict,
+    verdict: Ranking,
     facts: Facts,
 }
 
 impl Detection {
     /// `readings` come best first.
-    pub(crate) fn new(mut facts: Facts, readings: &[Reading]) -> Self {
+    pub(crate) fn new(mut facts: Facts, readings: &[Interpretation]) -> Self {
         let circumstances = Circumstances {
             sample: &facts.sample,
             declared: facts.declared.as_ref().and_then(Declaration::encoding),

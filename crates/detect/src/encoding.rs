@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use oem_cp::code_table::DECODING_TABLE_CP_MAP;
 use oem_cp::code_table_type::TableType;
 
-use Source::{Dos, Utf32, Whatwg};
+use Definition::{Dos, Utf32, Whatwg};
 
 /// An encoding of the WHATWG Encoding Standard, a DOS code page, or UTF-32.
 ///
@@ -23,7 +23,7 @@ pub struct Encoding(u8);
 
 /// What defines an encoding.
 #[derive(Clone, Copy)]
-enum Source {
+enum Definition {
     Whatwg(&'static encoding_rs::Encoding),
     /// The number of a code page that oem_cp has.
     Dos(u16),
@@ -31,7 +31,7 @@ enum Source {
 }
 
 /// An [`Encoding`] is a place in this table.
-static TABLE: &[(&str, Source)] = &[
+static TABLE: &[(&str, Definition)] = &[
     ("utf-8", Whatwg(&encoding_rs::UTF_8_INIT)),
     ("utf-16le", Whatwg(&encoding_rs::UTF_16LE_INIT)),
     ("utf-16be", Whatwg(&encoding_rs::UTF_16BE_INIT)),
@@ -166,7 +166,7 @@ impl Encoding {
         }
     }
 
-    fn source(self) -> Source {
+    fn source(self) -> Definition {
         TABLE[self.index()].1
     }
 

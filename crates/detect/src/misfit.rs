@@ -60,10 +60,10 @@ const ODD_WORD: i32 = 4 * BIT;
 
 /// Why a reading is not good text, although it is the best. It prints as a phrase.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Misfit(Cause);
+pub struct Misfit(Flaw);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Cause {
+enum Flaw {
     Control(char),
     SignInWord(char),
     /// The letters that the nearest alphabet lacks.
@@ -76,7 +76,7 @@ enum Cause {
 impl Misfit {
     /// The text reads about as well in the code page of this `name`.
     pub(crate) fn relative(name: &'static str) -> Self {
-        Self(Cause::Relative(name))
+        Self(Flaw::Relative(name))
     }
 
     /// Looks for one in `sample`, as read in a legacy `encoding`.
@@ -85,14 +85,14 @@ impl Misfit {
             let text: Vec<_> = sample.iter().map(|&byte| characters[usize::from(byte)]).collect();
             let control = text.iter().find(|c| c.is_control() && !c.is_ascii());
             let is_gibberish = || LetterCosts::of(text.iter().copied()).order > ODD_WORD;
-            (control.copied().map(Cause::Control))
-                .or_else(|| sign_in_words(&text).map(Cause::SignInWord))
-                .or_else(|| foreign_letters(&text).map(Cause::ForeignLetters))
-                .or_else(|| is_gibberish().then_some(Cause::Gibberish))
+            (control.copied().map(Flaw::Control))
+                .or_else(|| sign_in_words(&text).map(Flaw::SignInWord))
+                .or_else(|| foreign_letters(&text).map(Flaw::ForeignLetters))
+                .or_else(|| is_gibberish().then_some(Flaw::Gibberish))
         } else {
             let costs = LetterCosts::of(encoding.decode_lossy(sample).chars());
             let by_chance = RANDOM_HAN * costs.count;
-            (costs.choice + costs.order > by_chance + ODD_WORD).then_some(Cause::Gibberish)
+            (costs.choice + costs.order > by_chance + ODD_WORD).then_some(Flaw::Gibberish)
         };
         cause.map(Self)
     }
@@ -101,15 +101,15 @@ impl Misfit {
 impl fmt::Display for Misfit {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Cause::Control(control) => {
+            Flaw::Control(control) => {
                 write!(formatter, "it has the control character U+{:04X}", u32::from(*control))
             }
-            Cause::SignInWord(sign) => write!(formatter, "it has {sign} in a word"),
-            Cause::ForeignLetters(letters) => {
+            Flaw::SignInWord(sign) => write!(formatter, "it has {sign} in a word"),
+            Flaw::ForeignLetters(letters) => {
                 write!(formatter, "no language has {letters} beside its other letters")
             }
-            Cause::Relative(name) => write!(formatter, "it reads about as well in {name}"),
-            Cause::Gibberish => formatter.write_str("its letters make no words"),
+            Flaw::Relative(name) => write!(formatter, "it reads about as well in {name}"),
+            Flaw::Gibberish => formatter.write_str("its letters make no words"),
         }
     }
 }

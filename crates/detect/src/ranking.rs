@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use crate::estimate::Estimator;
+use crate::interpretation::{HOPELESS, Interpretation, NO_LIMIT, is_ascii_text};
 use crate::model::ascii_cost;
 use crate::priors::{self, Hypothesis};
-use crate::reading::{HOPELESS, NO_LIMIT, Reading, is_ascii_text};
 use crate::sample::{NO_ACCIDENT, Sample};
 use crate::{Encoding, baseline, damage};
 
@@ -29,7 +29,7 @@ pub(crate) fn rare_horizon(sample: &Sample) -> i32 {
 }
 
 /// What is known of an input.
-pub(crate) struct Evidence<'a> {
+pub(crate) struct Clues<'a> {
     /// The start, after any byte order mark.
     pub(crate) head: &'a [u8],
     pub(crate) has_utf8_bom: bool,
@@ -38,21 +38,21 @@ pub(crate) struct Evidence<'a> {
     pub(crate) is_complete: bool,
 }
 
-impl Evidence<'_> {
+impl Clues<'_> {
     /// The readings that have a chance, best first.
-    pub(crate) fn readings(&self, hypotheses: &[Hypothesis]) -> Vec<Reading> {
+    pub(crate) fn readings(&self, hypotheses: &[Hypothesis]) -> Vec<Interpretation> {
         if self.is_plain_ascii() {
             let encodings = hypotheses.iter().map(|hypothesis| hypothesis.encoding);
             let able = encodings.filter(|encoding| encoding.is_ascii_compatible());
             if let Some(encoding) = able.min_by_key(|&encoding| encoding != Encoding::UTF_8) {
-                return vec![Reading::certain(encoding)];
+                return vec![Interpretation::certain(encoding)];
             }
         }
         let bytes = self.whole_utf8_characters();
         let text = utf8scan::from_utf8(bytes).ok();
         let utf8 = text.zip(hypotheses.iter().find(|other| other.encoding == Encoding::UTF_8));
         if utf8.is_some() && self.sample.high_bytes() >= NO_ACCIDENT {
-            return vec![Reading::certain(Encoding::UTF_8)];
+            return vec![Interpretation::certain(Encoding::UTF_8)];
         }
 
         let mut readings = Vec::with_capacity(16);
@@ -62,7 +62,7 @@ impl Evidence<'_> {
             readings.extend(damage::read(bytes, self.head, self.has_utf8_bom, limit));
         } else if utf8.is_none() && !self.is_complete {
             // It may turn out to be damaged, which is an answer whatever is considered.
-            readings.extend(Reading::of_utf8(&priors::UTF_8, bytes, None, limit));
+            readings.extend(Interpretation::of_utf8(&priors::UTF_8, bytes, None, limit));
         }
         readings.sort_by_key(|reading| reading.cost);
         let limit = readings.first().map_or(0, |best| best.cost + HOPELESS);
@@ -72,7 +72,7 @@ impl Evidence<'_> {
 
     /// Whether more of a sample could hardly change the answer. Single-byte encodings that agree so
     /// far can be told apart later, by the bytes that are yet to come.
-    pub(crate) fn is_decided_by(&self, readings: &[Reading]) -> bool {
+    pub(crate) fn is_decided_by(&self, readings: &[Interpretation]) -> bool {
         let [best, others @ ..] = readings else { return false };
         let mut is_used = [false; 256];
         self.sample.bytes.iter().for_each(|&byte| is_used[usize::from(byte)] = true);
@@ -90,18 +90,18 @@ impl Evidence<'_> {
         self.first_escape().is_some_and(|at| is_shifted(&self.head[at..]))
     }
 
-    fn read_utf8(&self, hypothesis: &Hypothesis, text: &str) -> Option<Reading> {
-        let words = Reading::of_utf8(hypothesis, text.as_bytes(), None, NO_LIMIT)?;
+    fn read_utf8(&self, hypothesis: &Hypothesis, text: &str) -> Option<Interpretation> {
+        let words = Interpretation::of_utf8(hypothesis, text.as_bytes(), None, NO_LIMIT)?;
         if text.is_ascii() {
             return Some(words);
         }
         let mentions = hypothesis.prior + baseline::mentions_cost(text, self.head);
-        Some(Reading { cost: words.cost.min(mentions), ..words })
+        Some(Interpretation { cost: words.cost.min(mentions), ..words })
     }
 
     /// Adds to `readings`, which holds that in UTF-8 if it is well-formed, those in other encodings.
     /// Returns the cost from which one more has no chance.
-    fn read_others(&self, hypotheses: &[Hypothesis], readings: &mut Vec<Reading>) -> i32 {
+    fn read_others(&self, hypotheses: &[Hypothesis], readings: &mut Vec<Interpretation>) -> i32 {
         let is_utf8 = !readings.is_empty();
         let mut limit = readings.first().map_or(NO_LIMIT, |utf8| utf8.cost + HOPELESS);
         // The best reading's estimate may be above its cost, and then so are its relatives'.
@@ -125,7 +125,12 @@ impl Evidence<'_> {
                 wide if wide.is_utf16() || wide.is_utf32() => {
                     may_be_wide.then(|| self.read_wide(hypothesis, limit)).flatten()
                 }
-                _ => Reading::of_bytes(hypothesis, &self.sample.bytes, self.is_complete, limit),
+                _ => Interpretation::of_bytes(
+                    hypothesis,
+                    &self.sample.bytes,
+                    self.is_complete,
+                    limit,
+                ),
             };
             // An encoding that cannot decode the bytes is no match for one that does so this strictly.
             if let Some(reading) = reading.filter(|reading| !(is_utf8 && reading.is_damaged)) {
@@ -140,7 +145,7 @@ impl Evidence<'_> {
     }
 
     /// Reads the start in UTF-16 or UTF-32, and takes the rest to cost as much for each byte.
-    fn read_wide(&self, hypothesis: &Hypothesis, limit: i32) -> Option<Reading> {
+    fn read_wide(&self, hypothesis: &Hypothesis, limit: i32) -> Option<Interpretation> {
         let bytes = self.wide_bytes();
         if hypothesis.encoding.is_utf32() {
             hypothesis.encoding.utf32_character(*bytes.first_chunk()?)?;
@@ -149,21 +154,25 @@ impl Evidence<'_> {
         let scale = self.sample.covered().max(1) as f32 / bytes.len().max(1) as f32;
         let offset = hypothesis.prior - self.sample.omitted_cost;
         let limit = ((limit - offset) as f32 / scale).min(NO_LIMIT as f32) as i32;
-        let reading =
-            Reading::of_bytes(&Hypothesis { prior: 0, ..*hypothesis }, bytes, is_complete, limit)?;
-        Some(Reading { cost: (reading.cost as f32 * scale) as i32 + offset, ..reading })
+        let reading = Interpretation::of_bytes(
+            &Hypothesis { prior: 0, ..*hypothesis },
+            bytes,
+            is_complete,
+            limit,
+        )?;
+        Some(Interpretation { cost: (reading.cost as f32 * scale) as i32 + offset, ..reading })
     }
 
     /// Costs what the escapes change: up to the first, ISO-2022-JP is ASCII.
-    fn read_iso_2022(&self, hypothesis: &Hypothesis) -> Option<Reading> {
+    fn read_iso_2022(&self, hypothesis: &Hypothesis) -> Option<Interpretation> {
         let escaped = &self.head[self.first_escape()?..];
         let mut bytes = &escaped[..escaped.len().min(WIDE_LEN)];
         if let [start @ .., 0x1B] | [start @ .., 0x1B, _] = bytes {
             bytes = start;
         }
-        let reading = Reading::of_bytes(hypothesis, bytes, false, NO_LIMIT)?;
+        let reading = Interpretation::of_bytes(hypothesis, bytes, false, NO_LIMIT)?;
         let as_ascii: i32 = bytes.iter().map(|&byte| ascii_cost(byte)).sum();
-        Some(Reading { cost: reading.cost - as_ascii, ..reading })
+        Some(Interpretation { cost: reading.cost - as_ascii, ..reading })
     }
 
     fn wide_bytes(&self) -> &[u8] {

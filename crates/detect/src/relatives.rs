@@ -8,9 +8,9 @@ use std::sync::LazyLock;
 
 use crate::Encoding;
 use crate::estimate::Estimator;
+use crate::interpretation::Interpretation;
 use crate::model::{BIT, Language::*, Languages};
 use crate::priors::{self, Hypothesis, only};
-use crate::reading::Reading;
 use crate::sample::Sample;
 
 /// The prior cost of each, which is that of the rarest encodings that are considered.
@@ -160,7 +160,11 @@ impl Relative {
 
 /// The name and the cost of the relative that reads `sample` best, if that is another text than
 /// the `best` reading's and costs no more than `limit`.
-pub(crate) fn best(sample: &Sample, best: &Reading, limit: i32) -> Option<(&'static str, i32)> {
+pub(crate) fn best(
+    sample: &Sample,
+    best: &Interpretation,
+    limit: i32,
+) -> Option<(&'static str, i32)> {
     static PAGES: LazyLock<Vec<(Hypothesis, [char; 256])>> = LazyLock::new(|| {
         let hypothesis = |it: &Relative| Hypothesis::single_byte(it.like, 0, it.languages);
         RELATIVES.iter().map(|relative| (hypothesis(relative), relative.characters())).collect()
@@ -178,7 +182,7 @@ pub(crate) fn best(sample: &Sample, best: &Reading, limit: i32) -> Option<(&'sta
             .iter()
             .find(|&&byte| characters[usize::from(byte)] != like[usize::from(byte)])?;
         let hypothesis = Hypothesis { prior, ..*hypothesis };
-        let reading = Reading::of_code_page(&hypothesis, characters, &sample.bytes, limit)?;
+        let reading = Interpretation::of_code_page(&hypothesis, characters, &sample.bytes, limit)?;
         (reading.text != best.text).then_some((RELATIVES[place].name, reading.cost))
     });
     readings.min_by_key(|&(_, cost)| cost)

@@ -86,7 +86,7 @@ impl Positioned {
 
     /// Reads it in order, from `offset` on.
     pub fn reader_from(&self, offset: u64) -> impl Read + Send + use<> {
-        Cursor { input: self.clone(), offset }
+        OffsetReader { input: self.clone(), offset }
     }
 }
 
@@ -96,12 +96,12 @@ impl ReadAt for Positioned {
     }
 }
 
-struct Cursor {
+struct OffsetReader {
     input: Positioned,
     offset: u64,
 }
 
-impl Read for Cursor {
+impl Read for OffsetReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.input.fill_at(buffer, self.offset).inspect(|&len| self.offset += len as u64)
     }

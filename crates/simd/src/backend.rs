@@ -2,14 +2,14 @@
 
 use crate::arch::ENTRIES;
 use crate::class::ByteClass;
-use crate::entry::Entry;
+use crate::entry::KernelEntry;
 use crate::rules::is_false_lead;
 use core::fmt;
 use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 use utf8scan_scalar::{Error, Tail, boundary, walk};
 
 /// Stands in for the best kernel until the first call, so that no later call has to ask.
-static UNCHOSEN: Entry = Entry {
+static UNCHOSEN: KernelEntry = KernelEntry {
     name: "",
     is_supported: || true,
     first_suspect: |bytes| Backend::best().first_suspect(bytes),
@@ -18,7 +18,7 @@ static UNCHOSEN: Entry = Entry {
 };
 
 /// Always points to a supported entry in a static.
-static CHOSEN: AtomicPtr<Entry> = AtomicPtr::new((&raw const UNCHOSEN).cast_mut());
+static CHOSEN: AtomicPtr<KernelEntry> = AtomicPtr::new((&raw const UNCHOSEN).cast_mut());
 
 /// Whether `bytes` is well-formed UTF-8.
 ///
@@ -55,7 +55,7 @@ pub fn from_utf8(bytes: &[u8]) -> Result<&str, Error> {
 /// }
 /// ```
 #[derive(Clone, Copy)]
-pub struct Backend(&'static Entry);
+pub struct Backend(&'static KernelEntry);
 
 impl Backend {
     /// The kernels that this CPU can run, best first.
@@ -88,7 +88,7 @@ impl Backend {
 
     /// A kernel that is not on the list.
     #[cfg(test)]
-    pub(crate) fn of(entry: &'static Entry) -> Self {
+    pub(crate) fn of(entry: &'static KernelEntry) -> Self {
         assert!((entry.is_supported)());
         Self(entry)
     }

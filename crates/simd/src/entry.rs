@@ -7,7 +7,7 @@ use crate::scan::first_suspect;
 use utf8scan_scalar::Tail;
 
 /// A kernel, which this CPU may or may not be able to run. Its functions are safe if it can.
-pub(crate) struct Entry {
+pub(crate) struct KernelEntry {
     pub(crate) name: &'static str,
     pub(crate) is_supported: fn() -> bool,
     /// [`crate::scan::first_suspect`] on a whole text.
@@ -18,7 +18,7 @@ pub(crate) struct Entry {
     pub(crate) find: unsafe fn(&ByteClass, &[u8]) -> Option<usize>,
 }
 
-impl Entry {
+impl KernelEntry {
     /// The entry of a kernel that needs no more than the target promises.
     pub(crate) const fn of<K: Kernel + Default>(name: &'static str) -> Self {
         Self {

@@ -16,11 +16,11 @@ pub(crate) const BLOCK: usize = 64;
 pub(crate) const CONTEXT: usize = 3;
 
 /// The bytes at one block's worth of positions, after their context.
-pub(crate) type Window = [u8; CONTEXT + BLOCK];
+pub(crate) type BlockInContext = [u8; CONTEXT + BLOCK];
 
 /// The window of the block that starts at `at`.
 #[inline(always)]
-pub(crate) fn window_at(bytes: &[u8], at: usize) -> &Window {
+pub(crate) fn window_at(bytes: &[u8], at: usize) -> &BlockInContext {
     bytes[at - CONTEXT..at + BLOCK].try_into().expect("a whole window")
 }
 
@@ -64,13 +64,13 @@ pub(crate) trait Cpu: Copy {
 /// One way to check bytes.
 pub(crate) trait Kernel: Cpu {
     /// The check of any text. It fails only bad positions.
-    type Any: Check<Self>;
+    type Any: BlockCheck<Self>;
 
     /// A check that is cheaper, or the same, and may fail characters of over three bytes.
-    type Three: Check<Self>;
+    type Three: BlockCheck<Self>;
 
     /// The same for characters of over two bytes.
-    type Two: Check<Self>;
+    type Two: BlockCheck<Self>;
 
     /// Whether those two are cheaper.
     const HAS_NARROW_CHECKS: bool;
@@ -92,7 +92,7 @@ pub(crate) trait Kernel: Cpu {
 
     /// Flags that are ASCII if [`Self::Two`] passes `window` after a block that it has passed.
     /// The last flag is not ASCII if it fails the last position.
-    fn sieve(self, window: &Window) -> Self::Vector;
+    fn sieve(self, window: &BlockInContext) -> Self::Vector;
 
     /// The offset of the first of `bytes` that is in `class`.
     fn find(self, class: &ByteClass, bytes: &[u8]) -> Option<usize>;
@@ -109,24 +109,24 @@ pub(crate) trait Kernel: Cpu {
 }
 
 /// A running verdict on the positions added so far.
-pub(crate) trait Check<K> {
+pub(crate) trait BlockCheck<K> {
     fn new(kernel: K) -> Self;
 
     /// Adds the first block of an input, whose context is not in memory before it.
     fn add_first(&mut self, before: Tail, block: &[u8; BLOCK]);
 
     /// Adds the positions of a window from anywhere.
-    fn add(&mut self, window: &Window);
+    fn add(&mut self, window: &BlockInContext);
 
     /// Takes `before` for the last positions added, without judging them.
     fn go_on_from(&mut self, before: Tail);
 
     /// Adds positions that come right after the last ones added.
-    fn add_next(&mut self, window: &Window);
+    fn add_next(&mut self, window: &BlockInContext);
 
     fn passed(&self) -> bool;
 
     /// A guess at whether all that was added since the last guess is ASCII. `sample` is one of
     /// those windows. The check must have passed, since this may forget its verdict.
-    fn seems_ascii(&mut self, sample: &Window) -> bool;
+    fn seems_ascii(&mut self, sample: &BlockInContext) -> bool;
 }

@@ -6,7 +6,7 @@
 
 use crate::class::ByteClass;
 use crate::edges::Edges;
-use crate::kernel::{BATCH, BLOCK, CONTEXT, Check, Cpu, Kernel, Window};
+use crate::kernel::{BATCH, BLOCK, BlockCheck, BlockInContext, CONTEXT, Cpu, Kernel};
 use crate::rules::{allows, second_bytes, table};
 use crate::tuning::Tuning;
 use utf8scan_scalar::Tail;
@@ -168,7 +168,7 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn sieve(self, _: &Window) -> u64 {
+    fn sieve(self, _: &BlockInContext) -> u64 {
         u64::MAX
     }
 
@@ -193,7 +193,7 @@ pub(crate) struct Automaton {
     failed: bool,
 }
 
-impl Check<Portable> for Automaton {
+impl BlockCheck<Portable> for Automaton {
     #[inline(always)]
     fn new(_: Portable) -> Self {
         Self { failed: false }
@@ -205,7 +205,7 @@ impl Check<Portable> for Automaton {
     }
 
     #[inline(always)]
-    fn add(&mut self, window: &Window) {
+    fn add(&mut self, window: &BlockInContext) {
         self.failed |= run_sparse(join(window), &window[CONTEXT..]) == FAILED;
     }
 
@@ -213,7 +213,7 @@ impl Check<Portable> for Automaton {
     fn go_on_from(&mut self, _: Tail) {}
 
     #[inline(always)]
-    fn add_next(&mut self, window: &Window) {
+    fn add_next(&mut self, window: &BlockInContext) {
         self.failed |= !window.is_ascii() && run(join(window), &window[CONTEXT..]) == FAILED;
     }
 
@@ -223,7 +223,7 @@ impl Check<Portable> for Automaton {
     }
 
     #[inline(always)]
-    fn seems_ascii(&mut self, sample: &Window) -> bool {
+    fn seems_ascii(&mut self, sample: &BlockInContext) -> bool {
         sample.is_ascii()
     }
 }

@@ -13,8 +13,8 @@ use mibz2::block::{BLOCK_MAGIC, END_MAGIC, Item, Symbols, read_item};
 use mibz2::bwt::{InverseBwt, Segmented};
 
 use super::frames::{Frames, SETUP_COST};
-use super::split::Split;
-use super::stream::{Decoder, Step};
+use super::splittable::Splittable;
+use super::stream::{Advance, Decompressor};
 use crate::io::Peek;
 use crate::limits::Context;
 use crate::{Error, ErrorKind};
@@ -30,30 +30,30 @@ const MARK_BITS: u64 = 48 + 32;
 
 #[derive(Default)]
 pub(super) struct Bzip2 {
-    entry: Entry,
+    entry: EntryState,
     /// Over the blocks of this stream.
     stream_crc: u32,
     block_crc: u32,
     /// That of the last block.
     stored_len: Option<usize>,
     stages: Stages,
-    output: Option<Output>,
+    output: Option<BlockOutput>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Entry {
+pub(super) struct EntryState {
     /// The stream's block size in units of 100,000 bytes, or 0 between streams.
     level: u8,
     /// How many bits of the next byte belong to what came before.
     bit: u8,
 }
 
-enum Output {
+enum BlockOutput {
     Whole { read: usize, is_right: bool },
     Streamed { library: Decompress, stream: Vec<u8> },
 }
 
-impl Decoder for Bzip2 {
+impl Decompressor for Bzip2 {
     fn advance(
         &mut self,
         frames: &mut Frames,
@@ -83,7 +83,7 @@ impl Decoder for Bzip2 {
             }
             let len = bits.bit_pos().div_ceil(8);
             input.consume(len as usize);
-            self.entry = Entry::default();
+            self.entry = EntryState::default();
         }
     }
 
@@ -93,7 +93,7 @@ impl Decoder for Bzip2 {
             self.stored_len.map_or(512 << 10, |len| (2 * len + 4096).min(MAX_STORED_LEN));
         let (bytes, block) = loop {
             let bytes = input.peek(wanted);
-            match Block::read(bytes, self.entry, mem::take(&mut self.stages.symbols)) {
+            match BwtBlock::read(bytes, self.entry, mem::take(&mut self.stages.symbols)) {
                 Ok(block) => break (bytes, block),
                 Err(_) if bytes.len() == MAX_STORED_LEN => return Err(DAMAGED),
                 Err(ErrorKind::EndsEarly) if bytes.len() == wanted => {
@@ -106,10 +106,10 @@ impl Decoder for Bzip2 {
         let computed =
             if block.is_randomised { None } else { self.stages.decode(&block.symbols)? };
         self.output = Some(match computed {
-            Some(computed) => Output::Whole { read: 0, is_right: computed == crc },
+            Some(computed) => BlockOutput::Whole { read: 0, is_right: computed == crc },
             None => {
                 let stream = lone_stream(bytes, self.entry, block.end, crc);
-                Output::Streamed { library: Decompress::new(false), stream }
+                BlockOutput::Streamed { library: Decompress::new(false), stream }
             }
         });
         self.stages.symbols = block.symbols.syms;
@@ -119,10 +119,10 @@ impl Decoder for Bzip2 {
         Ok(())
     }
 
-    fn decode(&mut self, _: &[u8], buffer: &mut [u8], filled: usize) -> Step {
+    fn decode(&mut self, _: &[u8], buffer: &mut [u8], filled: usize) -> Advance {
         let buffer = &mut buffer[filled..];
         let (written, is_done) = match self.output.as_mut().expect("a block has been started") {
-            Output::Whole { read, is_right } => {
+            BlockOutput::Whole { read, is_right } => {
                 let rest = &self.stages.text[*read..];
                 let len = rest.len().min(buffer.len());
                 buffer[..len].copy_from_slice(&rest[..len]);
@@ -130,7 +130,7 @@ impl Decoder for Bzip2 {
                 let is_done = len == rest.len();
                 (len, if is_done && !*is_right { Err(DAMAGED) } else { Ok(is_done) })
             }
-            Output::Streamed { library, stream } => {
+            BlockOutput::Streamed { library, stream } => {
                 let before = library.total_out();
                 let status = library.decompress(&stream[library.total_in() as usize..], buffer);
                 let is_done = match status {
@@ -141,19 +141,19 @@ impl Decoder for Bzip2 {
                 ((library.total_out() - before) as usize, is_done)
             }
         };
-        Step { consumed: 0, written, is_done }
+        Advance { consumed: 0, written, is_done }
     }
 }
 
-impl Split for Bzip2 {
-    type Entry = Entry;
+impl Splittable for Bzip2 {
+    type EntryState = EntryState;
     /// The bit at which a block ends, and its checksum.
     type Exit = (u8, u32);
 
     const CAN_MERGE: bool = false;
     const LOOK_AHEAD: u64 = 2 << 20;
 
-    fn find(bytes: &[u8], entry: Entry) -> Option<(usize, Entry)> {
+    fn find(bytes: &[u8], entry: EntryState) -> Option<(usize, EntryState)> {
         // The second byte lies wholly within the magic number, so it has one of eight values.
         let mut bit_of_second_byte = [None; 256];
         (0..8).for_each(|bit| {
@@ -162,15 +162,15 @@ impl Split for Bzip2 {
         bytes.windows(7).enumerate().find_map(|(at, window)| {
             let bit: u8 = bit_of_second_byte[usize::from(window[1])]?;
             let (magic, _) = read_mark(&mut Bits::at(window, bit.into()));
-            (magic == BLOCK_MAGIC).then_some((at, Entry { bit, ..entry }))
+            (magic == BLOCK_MAGIC).then_some((at, EntryState { bit, ..entry }))
         })
     }
 
-    fn entry(&self) -> Entry {
+    fn entry(&self) -> EntryState {
         self.entry
     }
 
-    fn enter(&mut self, entry: Entry) {
+    fn enter(&mut self, entry: EntryState) {
         self.entry = entry;
     }
 
@@ -189,15 +189,15 @@ fn read_mark(bits: &mut Bits<'_>) -> (u64, u32) {
 }
 
 /// A block with its Huffman codes undone.
-struct Block {
+struct BwtBlock {
     symbols: Symbols,
     is_randomised: bool,
     /// In bits, from the start of its first byte.
     end: u64,
 }
 
-impl Block {
-    fn read(bytes: &[u8], entry: Entry, buffer: Vec<u16>) -> Result<Self, ErrorKind> {
+impl BwtBlock {
+    fn read(bytes: &[u8], entry: EntryState, buffer: Vec<u16>) -> Result<Self, ErrorKind> {
         let mut bits = Bits::at(bytes, entry.bit.into());
         match read_item(&mut bits, entry.level.into(), buffer) {
             _ if bits.overran() => Err(ErrorKind::EndsEarly),
@@ -219,7 +219,7 @@ impl Block {
 }
 
 /// A stream of only the block that `bytes` hold up to the bit `end`.
-fn lone_stream(bytes: &[u8], entry: Entry, end: u64, crc: u32) -> Vec<u8> {
+fn lone_stream(bytes: &[u8], entry: EntryState, end: u64, crc: u32) -> Vec<u8> {
     let mut stream = vec![b'B', b'Z', b'h', b'0' + entry.level];
     let mut bits = Bits::at(bytes, entry.bit.into());
     let len = end - u64::from(entry.bit);

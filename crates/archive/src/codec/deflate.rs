@@ -2,8 +2,8 @@
 
 use sirocco::inflate;
 
-use super::split::Framed;
-use super::stream::{Decoder, Step};
+use super::splittable::Framed;
+use super::stream::{Advance, Decompressor};
 use crate::ErrorKind;
 use crate::io::Peek;
 
@@ -33,7 +33,7 @@ impl Framed for Deflate {
     const MAGIC: &[u8] = b"\x1F\x8B\x08";
 }
 
-impl Decoder for Deflate {
+impl Decompressor for Deflate {
     fn start(&mut self, _: &mut Peek<'_>) -> Result<(), ErrorKind> {
         self.0.reset();
         Ok(())
@@ -43,7 +43,7 @@ impl Decoder for Deflate {
         if filled == buffer.len() { filled - self.0.make_room(buffer) } else { filled }
     }
 
-    fn decode(&mut self, input: &[u8], buffer: &mut [u8], _: usize) -> Step {
+    fn decode(&mut self, input: &[u8], buffer: &mut [u8], _: usize) -> Advance {
         let before = self.0.total_out();
         let (consumed, written, is_done) = match self.0.decompress(input, buffer, false) {
             Ok(progress) => (progress.consumed, progress.output.len(), Ok(progress.done)),
@@ -52,7 +52,7 @@ impl Decoder for Deflate {
             }
             Err(_) => (0, 0, Err(ErrorKind::UNDECODABLE)),
         };
-        Step { consumed, written, is_done }
+        Advance { consumed, written, is_done }
     }
 }
 
@@ -67,11 +67,11 @@ impl Deflate64 {
     }
 }
 
-impl Decoder for Deflate64 {
-    fn decode(&mut self, input: &[u8], buffer: &mut [u8], filled: usize) -> Step {
+impl Decompressor for Deflate64 {
+    fn decode(&mut self, input: &[u8], buffer: &mut [u8], filled: usize) -> Advance {
         let result = self.0.inflate(input, &mut buffer[filled..]);
         let is_done =
             if result.data_error { Err(ErrorKind::UNDECODABLE) } else { Ok(self.0.finished()) };
-        Step { consumed: result.bytes_consumed, written: result.bytes_written, is_done }
+        Advance { consumed: result.bytes_consumed, written: result.bytes_written, is_done }
     }
 }

@@ -1,4 +1,4 @@
-//! LZ4 frames. The library reads its own input and lends its own buffer, so it is no `Decoder`.
+//! LZ4 frames. The library reads its own input and lends its own buffer, so it is no `Decompressor`.
 
 use std::io::{self, BufRead, Read};
 

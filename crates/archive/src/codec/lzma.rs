@@ -2,7 +2,7 @@
 
 use liblzma::stream::{Action, Error, Status, Stream, TELL_UNSUPPORTED_CHECK};
 
-use super::stream::{Decoder, Step};
+use super::stream::{Advance, Decompressor};
 use crate::ErrorKind;
 use crate::limits::Window;
 
@@ -22,12 +22,12 @@ impl Lzma {
     }
 }
 
-impl Decoder for Lzma {
+impl Decompressor for Lzma {
     fn window(&self) -> u64 {
         self.0.memlimit()
     }
 
-    fn decode(&mut self, input: &[u8], buffer: &mut [u8], filled: usize) -> Step {
+    fn decode(&mut self, input: &[u8], buffer: &mut [u8], filled: usize) -> Advance {
         let stream = &mut self.0;
         let (read, written) = (stream.total_in(), stream.total_out());
         let is_done = match stream.process(input, &mut buffer[filled..], Action::Run) {
@@ -42,7 +42,7 @@ impl Decoder for Lzma {
             }
             result => result.map(|status| status == Status::StreamEnd).map_err(describe),
         };
-        Step {
+        Advance {
             consumed: (stream.total_in() - read) as usize,
             written: (stream.total_out() - written) as usize,
             is_done,

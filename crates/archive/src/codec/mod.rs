@@ -9,7 +9,7 @@ mod frames;
 mod lz4;
 mod lzma;
 mod parallel;
-mod split;
+mod splittable;
 mod stream;
 mod xz;
 mod zstd;

@@ -4,12 +4,12 @@ use std::io::{self, BufRead, Read};
 use std::ops::Range;
 
 use super::Frames;
-use crate::io::{Chunk, Peek, read_buffered};
+use crate::io::{Peek, PooledBuffer, read_buffered};
 use crate::limits::{Context, Window};
 use crate::{Error, ErrorKind};
 
 /// A library that decodes pieces, one after another: frames, or the blocks of bzip2 and xz.
-pub(crate) trait Decoder {
+pub(crate) trait Decompressor {
     /// Moves `input` to the next piece, and checks what lies before it. False if there is none.
     fn advance(
         &mut self,
@@ -40,26 +40,26 @@ pub(crate) trait Decoder {
 
     /// Decodes some of `input`, which is empty only at its end, into `buffer[filled..]`. Before
     /// that lies the earlier output of this piece.
-    fn decode(&mut self, input: &[u8], buffer: &mut [u8], filled: usize) -> Step;
+    fn decode(&mut self, input: &[u8], buffer: &mut [u8], filled: usize) -> Advance;
 
     /// Decodes from `input`, and fails if that gets nowhere.
-    fn step(&mut self, input: &mut Peek<'_>, buffer: &mut [u8], filled: usize) -> Step {
+    fn step(&mut self, input: &mut Peek<'_>, buffer: &mut [u8], filled: usize) -> Advance {
         self.look_ahead(input);
         let bytes = input.fill_buf().unwrap_or_default();
         let stuck = if bytes.is_empty() { ErrorKind::EndsEarly } else { ErrorKind::UNDECODABLE };
         let step = self.decode(bytes, buffer, filled);
         input.consume(step.consumed);
         match step {
-            Step { consumed: 0, written: 0, is_done: Ok(false) } => {
-                Step { is_done: Err(stuck), ..step }
+            Advance { consumed: 0, written: 0, is_done: Ok(false) } => {
+                Advance { is_done: Err(stuck), ..step }
             }
             step => step,
         }
     }
 }
 
-/// What one call of [`Decoder::decode`] did.
-pub(crate) struct Step {
+/// What one call of [`Decompressor::decode`] did.
+pub(crate) struct Advance {
     pub(super) consumed: usize,
     /// New bytes in the buffer. They count even if an error follows them.
     pub(super) written: usize,
@@ -67,7 +67,7 @@ pub(crate) struct Step {
     pub(super) is_done: Result<bool, ErrorKind>,
 }
 
-/// The output of a [`Decoder`] over all the pieces of a stream.
+/// The output of a [`Decompressor`] over all the pieces of a stream.
 pub(crate) struct Decompressed<'a, D> {
     pub(super) decoder: D,
     pub(super) frames: Frames,
@@ -75,7 +75,7 @@ pub(crate) struct Decompressed<'a, D> {
     pub(super) context: Context<'a>,
     pub(super) state: State,
     pub(super) unread: Range<usize>,
-    buffer: Chunk,
+    buffer: PooledBuffer,
     window: Window<'a>,
 }
 
@@ -87,9 +87,9 @@ pub(super) enum State {
     Failed(Error),
 }
 
-impl<'a, D: Decoder> Decompressed<'a, D> {
+impl<'a, D: Decompressor> Decompressed<'a, D> {
     pub(super) fn new(decoder: D, frames: Frames, input: Peek<'a>, context: Context<'a>) -> Self {
-        let (buffer, window) = (Chunk::new(), Window::new(context));
+        let (buffer, window) = (PooledBuffer::new(), Window::new(context));
         let state = State::BetweenPieces;
         Self { decoder, frames, input, context, state, unread: 0..0, buffer, window }
     }
@@ -145,7 +145,7 @@ impl<'a, D: Decoder> Decompressed<'a, D> {
     }
 }
 
-impl<D: Decoder> BufRead for Decompressed<'_, D> {
+impl<D: Decompressor> BufRead for Decompressed<'_, D> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         while self.unread.is_empty() && self.proceed()? {}
         Ok(&self.buffer[self.unread.clone()])
@@ -156,7 +156,7 @@ impl<D: Decoder> BufRead for Decompressed<'_, D> {
     }
 }
 
-impl<D: Decoder> Read for Decompressed<'_, D> {
+impl<D: Decompressor> Read for Decompressed<'_, D> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         read_buffered(self, buffer)
     }

@@ -7,8 +7,8 @@ use std::io::{self, BufRead, Read};
 
 use super::Frames;
 use super::lzma::Lzma;
-use super::split::{Size, Split};
-use super::stream::{Decoder, Step};
+use super::splittable::{Size, Splittable};
+use super::stream::{Advance, Decompressor};
 use crate::io::Peek;
 use crate::limits::Context;
 use crate::{Error, ErrorKind};
@@ -40,7 +40,7 @@ enum Section {
     Tail,
 }
 
-impl Decoder for Xz {
+impl Decompressor for Xz {
     fn advance(
         &mut self,
         frames: &mut Frames,
@@ -95,7 +95,7 @@ impl Decoder for Xz {
         self.block.stored += self.left;
     }
 
-    fn decode(&mut self, input: &[u8], buffer: &mut [u8], filled: usize) -> Step {
+    fn decode(&mut self, input: &[u8], buffer: &mut [u8], filled: usize) -> Advance {
         let library = self.library.as_mut().expect("a block has been started");
         let input = &input[..self.left.min(input.len() as u64) as usize];
         let mut step = library.decode(input, buffer, filled);
@@ -120,8 +120,8 @@ impl Xz {
     }
 }
 
-impl Split for Xz {
-    type Entry = StreamHeader;
+impl Splittable for Xz {
+    type EntryState = StreamHeader;
     type Exit = Size;
 
     const CAN_MERGE: bool = false;

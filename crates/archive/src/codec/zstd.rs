@@ -4,8 +4,8 @@ use zstd_safe::zstd_sys::ZSTD_ErrorCode as Code;
 use zstd_safe::{DCtx, DParameter, ErrorCode, InBuffer, OutBuffer};
 
 use super::frames::FRAME_HEAD_LEN;
-use super::split::Framed;
-use super::stream::{Decoder, Step};
+use super::splittable::Framed;
+use super::stream::{Advance, Decompressor};
 use crate::io::Peek;
 use crate::{Codec, ErrorKind};
 
@@ -30,7 +30,7 @@ impl Framed for Zstd {
     const MAGIC: &[u8] = Codec::Zstd.magic();
 }
 
-impl Decoder for Zstd {
+impl Decompressor for Zstd {
     fn start(&mut self, input: &mut Peek<'_>) -> Result<(), ErrorKind> {
         self.window = window_size(input.peek(FRAME_HEAD_LEN));
         self.wanted = self.decoder.init().map_err(describe)?;
@@ -42,12 +42,12 @@ impl Decoder for Zstd {
         self.window
     }
 
-    fn decode(&mut self, input: &[u8], buffer: &mut [u8], filled: usize) -> Step {
+    fn decode(&mut self, input: &[u8], buffer: &mut [u8], filled: usize) -> Advance {
         let mut input = InBuffer::around(&input[..input.len().min(self.wanted)]);
         let mut output = OutBuffer::around(&mut buffer[filled..]);
         let result = self.decoder.decompress_stream(&mut output, &mut input);
         self.wanted = result.unwrap_or(0);
-        Step {
+        Advance {
             consumed: input.pos(),
             written: output.pos(),
             is_done: result.map(|wanted| wanted == 0).map_err(describe),

@@ -14,15 +14,15 @@ thread_local! {
 }
 
 /// [`CHUNK_LEN`] bytes of any value, on loan from this thread's spares.
-pub(crate) struct Chunk(Box<[u8]>);
+pub(crate) struct PooledBuffer(Box<[u8]>);
 
-impl Chunk {
+impl PooledBuffer {
     pub(crate) fn new() -> Self {
         Self(SPARE.with_borrow_mut(Vec::pop).unwrap_or_else(|| vec![0; CHUNK_LEN].into()))
     }
 }
 
-impl Drop for Chunk {
+impl Drop for PooledBuffer {
     fn drop(&mut self) {
         SPARE.with_borrow_mut(|spare| {
             if spare.len() < MAX_SPARE {
@@ -32,7 +32,7 @@ impl Drop for Chunk {
     }
 }
 
-impl Deref for Chunk {
+impl Deref for PooledBuffer {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
@@ -40,22 +40,22 @@ impl Deref for Chunk {
     }
 }
 
-impl DerefMut for Chunk {
+impl DerefMut for PooledBuffer {
     fn deref_mut(&mut self) -> &mut [u8] {
         &mut self.0
     }
 }
 
-/// A `BufReader` whose buffer is a [`Chunk`].
+/// A `BufReader` whose buffer is a [`PooledBuffer`].
 pub(crate) struct Buffered<R> {
     inner: R,
-    chunk: Chunk,
+    chunk: PooledBuffer,
     unread: Range<usize>,
 }
 
 impl<R: Read> Buffered<R> {
     pub(crate) fn new(inner: R) -> Self {
-        Self { inner, chunk: Chunk::new(), unread: 0..0 }
+        Self { inner, chunk: PooledBuffer::new(), unread: 0..0 }
     }
 }
 

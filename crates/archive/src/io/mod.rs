@@ -5,7 +5,7 @@ mod peek;
 
 use std::io::{self, BufRead, Read};
 
-pub(crate) use buffered::{Buffered, Chunk};
+pub(crate) use buffered::{Buffered, PooledBuffer};
 pub(crate) use peek::Peek;
 
 /// How much is read or decompressed at a time. Input and output together stay in the L2 cache.

@@ -27,7 +27,7 @@ pub(super) enum Gap {
     End,
 }
 
-pub(super) struct Layout {
+pub(super) struct Framing {
     seal: Seal,
     /// The block at which this archive starts, which is not the first if it was joined to another.
     start: u64,
@@ -37,7 +37,7 @@ pub(super) struct Layout {
     has_ended: bool,
 }
 
-impl Layout {
+impl Framing {
     pub(super) fn new(seal: Seal) -> Self {
         let headers = vec![(0, [0; BLOCK_LEN]); RECORD_BLOCKS as usize];
         Self { seal, start: 0, headers, has_ended: false }

@@ -17,25 +17,25 @@ use crate::limits::Context;
 use crate::{Error, ErrorKind};
 use data::{Data, admit_metadata, bad_header, error};
 pub(crate) use end::starts_with_end_marker;
-use end::{Gap, Layout};
+use end::{Framing, Gap};
 use pax::Extensions;
 use sparse::Sparse;
 
 const LEFTOVERS: &str = "leftover bytes after the end of a tar archive";
 
 /// A member other than a directory.
-pub(crate) enum Entry<'a> {
+pub(crate) enum TarMember<'a> {
     File(Box<dyn BufRead + 'a>),
     Special(&'static str),
     /// The members after it can still be read.
     Unreadable(Error),
 }
 
-type Named<'a> = (Option<Vec<u8>>, Entry<'a>);
+type Named<'a> = (Option<Vec<u8>>, TarMember<'a>);
 
 pub(crate) struct Tar<'a> {
     data: Data<'a>,
-    layout: Layout,
+    layout: Framing,
     context: Context<'a>,
 }
 
@@ -43,7 +43,7 @@ impl<'a> Tar<'a> {
     /// It needs no end marker if the `seal` of `input` holds.
     pub(crate) fn new(input: &'a mut dyn BufRead, seal: Seal, context: Context<'a>) -> Self {
         let data = Data::new(input);
-        Self { data, layout: Layout::new(seal), context }
+        Self { data, layout: Framing::new(seal), context }
     }
 
     /// The next member and its name. Leftovers have none.
@@ -52,7 +52,7 @@ impl<'a> Tar<'a> {
             let (mut header, mut extensions) = (Header::new_old(), Extensions::default());
             match self.next_member_header(&mut header, &mut extensions)? {
                 Gap::Header => {}
-                Gap::Leftovers => return Ok(Some((None, Entry::Special(LEFTOVERS)))),
+                Gap::Leftovers => return Ok(Some((None, TarMember::Special(LEFTOVERS)))),
                 Gap::End => return Ok(None),
             }
             let kind = header.entry_type().as_byte();
@@ -65,10 +65,10 @@ impl<'a> Tar<'a> {
             let size = size.map_err(bad_header)?;
             let entry = match kind {
                 // These have no data, whatever their size says.
-                b'1' => Entry::Special("hard link"),
-                b'2' => Entry::Special("symbolic link"),
-                b'3' | b'4' => Entry::Special("device"),
-                b'6' => Entry::Special("FIFO"),
+                b'1' => TarMember::Special("hard link"),
+                b'2' => TarMember::Special("symbolic link"),
+                b'3' | b'4' => TarMember::Special("device"),
+                b'6' => TarMember::Special("FIFO"),
                 b'5' => continue,
                 // Before ustar, only the name marked a directory.
                 _ if size == 0 && name.ends_with(b"/") => continue,
@@ -79,7 +79,9 @@ impl<'a> Tar<'a> {
                 }
                 b'M' => {
                     self.data.begin(size);
-                    Entry::Unreadable(error(ErrorKind::UnsupportedFeature("more than one volume")))
+                    TarMember::Unreadable(error(ErrorKind::UnsupportedFeature(
+                        "more than one volume",
+                    )))
                 }
                 _ => self.file(&header, extensions, size)?,
             };
@@ -92,7 +94,7 @@ impl<'a> Tar<'a> {
         header: &Header,
         extensions: Extensions,
         size: u64,
-    ) -> Result<Entry<'_>, Error> {
+    ) -> Result<TarMember<'_>, Error> {
         let map = if header.entry_type().is_gnu_sparse() {
             let map = sparse::Map::of_gnu_header(header, &mut self.data, self.context)?;
             self.data.begin(size);
@@ -102,10 +104,10 @@ impl<'a> Tar<'a> {
             extensions.sparse_map(&mut self.data, self.context)?
         };
         Ok(match map {
-            None => Entry::File(Box::new(&mut self.data)),
+            None => TarMember::File(Box::new(&mut self.data)),
             Some(map) => match Sparse::new(map, &mut self.data, self.context) {
-                Ok(file) => Entry::File(Box::new(file)),
-                Err(error) => Entry::Unreadable(error),
+                Ok(file) => TarMember::File(Box::new(file)),
+                Err(error) => TarMember::Unreadable(error),
             },
         })
     }

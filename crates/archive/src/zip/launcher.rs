@@ -6,7 +6,7 @@ use memchr::memmem;
 use rawzip::ReaderAt;
 
 use super::Storage;
-use crate::io::Chunk;
+use crate::io::PooledBuffer;
 use crate::sniff::zip_header::{LOCAL_MAGIC, is_launcher, is_member};
 use crate::{HEAD_LEN, Input, sniff};
 
@@ -32,7 +32,7 @@ pub(crate) fn ends(input: &Input<'_>) -> io::Result<bool> {
 /// Whether the first `len` bytes are a launcher, with no member of another zip among them.
 pub(super) fn fills(storage: &Storage, len: u64) -> io::Result<bool> {
     const OVERLAP: usize = 64;
-    let (mut buffer, mut offset) = (Chunk::new(), 0);
+    let (mut buffer, mut offset) = (PooledBuffer::new(), 0);
     while offset < len {
         let wanted = (len - offset).min(buffer.len() as u64) as usize;
         let read = storage.read_at(&mut buffer[..wanted], offset)?;

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read};
 
 use rawzip::CompressionMethod as Method;
 
-use super::{Entry, Zip, describe};
+use super::{DirectoryRecord, Zip, describe};
 use crate::codec::{self, Decompressed, Deflate, Deflate64, Frames, Lzma};
 use crate::io::{Buffered, read_buffered};
 use crate::limits::Context;
@@ -18,20 +18,20 @@ const UNLISTED_DATA: ErrorKind =
 /// The most that a streaming writer puts after the data: a signature, the checksum and two sizes.
 const MAX_DESCRIPTOR_LEN: u64 = 24;
 
-pub(crate) struct Member<'a> {
+pub(crate) struct ZipMember<'a> {
     zip: &'a Zip,
-    entry: &'a Entry,
+    entry: &'a DirectoryRecord,
     /// Where the next member, or the directory, starts.
     next_offset: u64,
 }
 
 impl Zip {
-    pub(crate) fn member(&self, index: usize) -> Member<'_> {
-        Member { zip: self, entry: &self.entries[index], next_offset: self.offset_of(index + 1) }
+    pub(crate) fn member(&self, index: usize) -> ZipMember<'_> {
+        ZipMember { zip: self, entry: &self.entries[index], next_offset: self.offset_of(index + 1) }
     }
 }
 
-impl Member<'_> {
+impl ZipMember<'_> {
     pub(crate) fn name(&self) -> &[u8] {
         &self.entry.name
     }
@@ -119,7 +119,7 @@ fn unsupported(feature: &'static str) -> Error {
 /// Fails unless the bytes have the size and the checksum that the directory gives.
 struct Verified<'a> {
     data: &'a mut dyn BufRead,
-    entry: &'a Entry,
+    entry: &'a DirectoryRecord,
     crc: crc32fast::Hasher,
     size: u64,
     /// How many bytes in `data`'s buffer are already in `crc` and `size`.
@@ -127,7 +127,7 @@ struct Verified<'a> {
 }
 
 impl<'a> Verified<'a> {
-    fn new(data: &'a mut dyn BufRead, entry: &'a Entry) -> Self {
+    fn new(data: &'a mut dyn BufRead, entry: &'a DirectoryRecord) -> Self {
         Self { data, entry, crc: crc32fast::Hasher::new(), size: 0, counted: 0 }
     }
 }

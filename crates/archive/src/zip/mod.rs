@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use rawzip::{RangeReader, ReaderAt, ZipArchive, ZipFileHeaderRecord, ZipLocator};
 
-use crate::io::{Buffered, Chunk, Peek, skip_zeros};
+use crate::io::{Buffered, Peek, PooledBuffer, skip_zeros};
 use crate::sniff::zip_header::{LOCAL_HEADER_LEN, LOCAL_MAGIC};
 use crate::{Error, ErrorKind, Format};
 pub(crate) use launcher::ends;
@@ -23,13 +23,13 @@ const SUBJECT: &str = Format::Zip.name();
 pub(crate) struct Zip {
     archive: ZipArchive<Storage>,
     /// In the order of their data. A name may come more than once.
-    entries: Vec<Entry>,
+    entries: Vec<DirectoryRecord>,
     flaw: Option<Error>,
     has_launcher: bool,
 }
 
 /// What the directory says of a member.
-struct Entry {
+struct DirectoryRecord {
     name: Box<[u8]>,
     offset: u64,
     location: rawzip::ZipArchiveEntryWayfinder,
@@ -38,7 +38,7 @@ struct Entry {
     crc: u32,
 }
 
-impl Entry {
+impl DirectoryRecord {
     fn new(record: &ZipFileHeaderRecord<'_>) -> Self {
         Self {
             name: record.file_path().as_bytes().into(),
@@ -58,7 +58,7 @@ impl Entry {
 impl Zip {
     pub(crate) fn open(storage: Storage) -> Result<Self, Error> {
         const _: () = assert!(crate::io::CHUNK_LEN >= rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE);
-        let mut buffer = Chunk::new();
+        let mut buffer = PooledBuffer::new();
         let len = storage.len;
         let archive = ZipLocator::new()
             .locate_in_reader(storage, &mut buffer, len)
@@ -68,7 +68,7 @@ impl Zip {
         if !is_empty_zip64(&archive)? {
             let mut records = archive.entries(&mut buffer);
             while let Some(record) = records.next_entry().map_err(|e| describe(e, SUBJECT))? {
-                entries.push(Entry::new(&record));
+                entries.push(DirectoryRecord::new(&record));
             }
         }
         entries.sort_by_key(|entry| entry.offset);
@@ -85,7 +85,7 @@ impl Zip {
 
     /// The size of all members, as the directory has it.
     pub(crate) fn announced_size(&self) -> u64 {
-        self.entries.iter().map(Entry::size).fold(0, u64::saturating_add)
+        self.entries.iter().map(DirectoryRecord::size).fold(0, u64::saturating_add)
     }
 
     /// What is wrong with the archive outside its members, which can still be read.

@@ -7,8 +7,8 @@ use memchr::{memchr, memchr_iter, memrchr};
 
 use super::reader::Reader;
 use super::{Disagreement, line_around};
+use crate::interpretation::is_ascii_text;
 use crate::model::BIT;
-use crate::reading::is_ascii_text;
 use crate::{Encoding, detect};
 
 const ESCAPE: u8 = 0x1B;

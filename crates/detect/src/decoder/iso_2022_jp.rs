@@ -2,7 +2,7 @@
 
 use encoding_rs::{Decoder, DecoderResult, ISO_2022_JP};
 
-use super::step::{Malformed, Step};
+use super::decoded::{Decoded, Malformed};
 
 pub(super) struct Iso2022Jp(Decoder);
 
@@ -11,13 +11,13 @@ impl Iso2022Jp {
         Self(ISO_2022_JP.new_decoder_without_bom_handling())
     }
 
-    pub(super) fn decode(&mut self, bytes: &[u8], is_last: bool, text: &mut [u8]) -> Step {
-        let mut step = Step::clean(0, 0);
+    pub(super) fn decode(&mut self, bytes: &[u8], is_last: bool, text: &mut [u8]) -> Decoded {
+        let mut step = Decoded::clean(0, 0);
         loop {
             let (bytes, text) = (&bytes[step.read..], &mut text[step.written..]);
             let (result, read, written) =
                 self.0.decode_to_utf8_without_replacement(bytes, text, is_last);
-            step = Step::clean(step.read + read, step.written + written);
+            step = Decoded::clean(step.read + read, step.written + written);
             match result {
                 DecoderResult::InputEmpty => return step,
                 DecoderResult::OutputFull => unreachable!("there was room for the longest text"),
@@ -26,7 +26,7 @@ impl Iso2022Jp {
                 DecoderResult::Malformed(3, 3) => {}
                 DecoderResult::Malformed(len, read_past) => {
                     let error = Some(Malformed { len: len.into(), read_past: read_past.into() });
-                    return Step { error, ..step };
+                    return Decoded { error, ..step };
                 }
             }
         }

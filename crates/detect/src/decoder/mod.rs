@@ -3,19 +3,19 @@
 //! Each family of encodings has a codec, which decodes up to the first sequence that it cannot.
 //! The [`Decoder`] adds what they share: offsets, replacement, and characters cut between pieces.
 
+mod decoded;
 mod iso_2022_jp;
 mod multi_byte;
 mod single_byte;
-mod step;
 mod unicode;
 
 use std::fmt;
 use std::ops::Range;
 
+use decoded::{Decoded, room_for};
 use iso_2022_jp::Iso2022Jp;
 use multi_byte::MultiByte;
 use single_byte::SingleByte;
-use step::{Step, room_for};
 
 use crate::{Encoding, Label};
 
@@ -35,7 +35,7 @@ const BLOCK_LEN: usize = 4 << 10;
 /// assert_eq!((&text[..], error.bytes), ("营业".as_bytes(), 4..5));
 /// ```
 pub struct Decoder {
-    codec: Codec,
+    codec: TextCodec,
     /// The offset of the next byte that the codec will read.
     offset: u64,
     /// The start of a character that the next piece must finish.
@@ -45,7 +45,7 @@ pub struct Decoder {
 impl Decoder {
     /// Starts a stream in an [`Encoding`], or in the part of one that a [`Label`] names.
     pub fn new(label: impl Into<Label>) -> Self {
-        Self { codec: Codec::new(label.into()), offset: 0, held: Vec::new() }
+        Self { codec: TextCodec::new(label.into()), offset: 0, held: Vec::new() }
     }
 
     /// Says where in the input the next piece lies. This changes only the offsets in errors.
@@ -140,7 +140,7 @@ impl Decoder {
         let result = loop {
             let mut step = self.codec.decode(block, is_last, &mut text[len..]);
             if is_last && step.error.is_none() && step.read < block.len() {
-                step = Step::failing(step.read..block.len(), step.written);
+                step = Decoded::failing(step.read..block.len(), step.written);
             }
             block = &block[step.read..];
             self.offset += step.read as u64;
@@ -182,7 +182,7 @@ impl fmt::Display for Undecodable {
 
 impl std::error::Error for Undecodable {}
 
-enum Codec {
+enum TextCodec {
     Utf8,
     Utf16(Encoding),
     Utf32(Encoding),
@@ -191,7 +191,7 @@ enum Codec {
     Iso2022Jp(Iso2022Jp),
 }
 
-impl Codec {
+impl TextCodec {
     fn new(label: Label) -> Self {
         match label.encoding() {
             Encoding::UTF_8 => Self::Utf8,
@@ -204,7 +204,7 @@ impl Codec {
     }
 
     /// `text` must have [`room_for`] the bytes.
-    fn decode(&mut self, bytes: &[u8], is_last: bool, text: &mut [u8]) -> Step {
+    fn decode(&mut self, bytes: &[u8], is_last: bool, text: &mut [u8]) -> Decoded {
         match self {
             Self::Utf8 => unicode::decode_utf8(bytes, text),
             Self::Utf16(encoding) => unicode::decode_utf16(*encoding, bytes, text),

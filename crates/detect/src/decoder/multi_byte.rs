@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use encoding_rs::DecoderResult;
 
-use super::step::{Packed, Step, copy_ascii};
+use super::decoded::{Decoded, Packed, copy_ascii};
 use crate::{Encoding, Label};
 
 /// The text of each character that has been met, as a [`Packed`]: those of two bytes, and then those
@@ -48,11 +48,11 @@ impl MultiByte {
         Some(Packed(self.entry(character)?.load(Relaxed))).filter(|&text| text != Packed::NONE)
     }
 
-    pub(super) fn decode(&self, bytes: &[u8], text: &mut [u8]) -> Step {
+    pub(super) fn decode(&self, bytes: &[u8], text: &mut [u8]) -> Decoded {
         let (mut read, mut written) = (0, 0);
         loop {
             (read, written) = match bytes[read..] {
-                [] => return Step::clean(read, written),
+                [] => return Decoded::clean(read, written),
                 [0..0x80, 0..0x80, ..] if read + 16 <= bytes.len() => {
                     let ascii = copy_ascii(&bytes[read..], &mut text[written..]);
                     (read + ascii, written + ascii)
@@ -70,7 +70,7 @@ impl MultiByte {
                     } else {
                         let step = self.decode_one(&bytes[read..], &mut text[written..]);
                         if step.written == 0 {
-                            return Step { read: read + step.read, written, error: step.error };
+                            return Decoded { read: read + step.read, written, error: step.error };
                         }
                         (read + step.read, written + step.written)
                     }
@@ -81,21 +81,23 @@ impl MultiByte {
 
     /// Gives encoding_rs one byte at a time, since it does not say where a character ends.
     #[cold]
-    fn decode_one(&self, bytes: &[u8], text: &mut [u8]) -> Step {
+    fn decode_one(&self, bytes: &[u8], text: &mut [u8]) -> Decoded {
         let encoding = self.label.encoding();
         let whatwg = encoding.whatwg().expect("the standard has every such encoding");
         let mut decoder = whatwg.new_decoder_without_bom_handling();
         for len in 1..=bytes.len() {
             match decoder.decode_to_utf8_without_replacement(&bytes[len - 1..len], text, false) {
-                (DecoderResult::Malformed(len, _), ..) => return Step::failing(0..len.into(), 0),
+                (DecoderResult::Malformed(len, _), ..) => {
+                    return Decoded::failing(0..len.into(), 0);
+                }
                 (.., 0) => {}
                 // These stay out of the cache, which both readings of Big5 share.
                 (.., written) if encoding == Encoding::BIG5 && is_user_defined(&bytes[..len]) => {
                     let is_unknown = self.label == Label::CP950;
                     return if is_unknown {
-                        Step::failing(0..len, 0)
+                        Decoded::failing(0..len, 0)
                     } else {
-                        Step::clean(len, written)
+                        Decoded::clean(len, written)
                     };
                 }
                 (.., written) => {
@@ -104,11 +106,11 @@ impl MultiByte {
                     {
                         entry.store(text.0, Relaxed);
                     }
-                    return Step::clean(len, written);
+                    return Decoded::clean(len, written);
                 }
             }
         }
-        Step::clean(0, 0)
+        Decoded::clean(0, 0)
     }
 
     /// Nearly all of `bytes` if they hold only ASCII and cached characters, or else 0. It looks at

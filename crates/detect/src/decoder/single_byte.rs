@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::step::{Packed, Step, copy_ascii};
+use super::decoded::{Decoded, Packed, copy_ascii};
 use crate::{Encoding, Label};
 
 /// The text of each byte.
@@ -28,7 +28,7 @@ impl SingleByte {
         })
     }
 
-    pub(super) fn decode(&self, bytes: &[u8], text: &mut [u8]) -> Step {
+    pub(super) fn decode(&self, bytes: &[u8], text: &mut [u8]) -> Decoded {
         let (mut read, mut written) = (0, 0);
         while read < bytes.len() {
             let ascii = copy_ascii(&bytes[read..], &mut text[written..]);
@@ -37,11 +37,11 @@ impl SingleByte {
             for &byte in bytes[read..].iter().take(16) {
                 let character = self.0[usize::from(byte)];
                 if character == Packed::NONE {
-                    return Step::failing(read..read + 1, written);
+                    return Decoded::failing(read..read + 1, written);
                 }
                 (read, written) = (read + 1, character.write(text, written));
             }
         }
-        Step::clean(read, written)
+        Decoded::clean(read, written)
     }
 }

@@ -2,20 +2,20 @@
 
 use encoding_rs::DecoderResult;
 
-use super::step::Step;
+use super::decoded::Decoded;
 use crate::Encoding;
 
-pub(super) fn decode_utf8(bytes: &[u8], text: &mut [u8]) -> Step {
+pub(super) fn decode_utf8(bytes: &[u8], text: &mut [u8]) -> Decoded {
     let error = utf8scan::from_utf8(bytes).err();
     let valid = error.map_or(bytes.len(), |error| error.valid_up_to());
     text[..valid].copy_from_slice(&bytes[..valid]);
     match error.and_then(|error| error.error_len()) {
-        Some(len) => Step::failing(valid..valid + len, valid),
-        None => Step::clean(valid, valid),
+        Some(len) => Decoded::failing(valid..valid + len, valid),
+        None => Decoded::clean(valid, valid),
     }
 }
 
-pub(super) fn decode_utf16(encoding: Encoding, bytes: &[u8], text: &mut [u8]) -> Step {
+pub(super) fn decode_utf16(encoding: Encoding, bytes: &[u8], text: &mut [u8]) -> Decoded {
     let whole = match bytes.as_chunks().0 {
         [units @ .., last] if matches!(utf16_unit(encoding, *last), 0xD800..0xDC00) => units,
         units => units,
@@ -25,9 +25,9 @@ pub(super) fn decode_utf16(encoding: Encoding, bytes: &[u8], text: &mut [u8]) ->
     match decoder.decode_to_utf8_without_replacement(whole.as_flattened(), text, true) {
         (DecoderResult::Malformed(len, read_past), read, written) => {
             let end = read - usize::from(read_past);
-            Step::failing(end - usize::from(len)..end, written)
+            Decoded::failing(end - usize::from(len)..end, written)
         }
-        (_, read, written) => Step::clean(read, written),
+        (_, read, written) => Decoded::clean(read, written),
     }
 }
 
@@ -47,13 +47,13 @@ fn utf16_unit(encoding: Encoding, unit: [u8; 2]) -> u16 {
     if encoding == Encoding::UTF_16BE { u16::from_be_bytes(unit) } else { u16::from_le_bytes(unit) }
 }
 
-pub(super) fn decode_utf32(encoding: Encoding, bytes: &[u8], text: &mut [u8]) -> Step {
+pub(super) fn decode_utf32(encoding: Encoding, bytes: &[u8], text: &mut [u8]) -> Decoded {
     let (mut read, mut written) = (0, 0);
     for &unit in bytes.as_chunks().0 {
         let Some(character) = encoding.utf32_character(unit) else {
-            return Step::failing(read..read + 4, written);
+            return Decoded::failing(read..read + 4, written);
         };
         (read, written) = (read + 4, written + character.encode_utf8(&mut text[written..]).len());
     }
-    Step::clean(read, written)
+    Decoded::clean(read, written)
 }

@@ -23,13 +23,13 @@ const OPENERS: &str = "–—«»“”‘…\u{A0}";
 
 /// A character of the line, as it would be restored.
 #[derive(Clone, Copy)]
-struct Unit<'a> {
+struct RestoredChar<'a> {
     character: char,
     /// What stands in the text, if that is something else.
     garbled: Option<&'a [u8]>,
 }
 
-impl Unit<'_> {
+impl RestoredChar<'_> {
     fn is_sound_letter(&self) -> bool {
         self.garbled.is_none() && !self.character.is_ascii() && is_letter(self.character)
     }
@@ -76,7 +76,7 @@ pub(super) fn is_damage(text: &[u8], span: &Range<usize>, page: &Page) -> bool {
     {
         return false;
     }
-    let lead = cost(line.iter().flat_map(Unit::as_it_stands))
+    let lead = cost(line.iter().flat_map(RestoredChar::as_it_stands))
         - cost(line.iter().map(|unit| unit.character));
     // The end of one character and the start of the next can pass for a third in another page.
     let explains_more =
@@ -86,12 +86,12 @@ pub(super) fn is_damage(text: &[u8], span: &Range<usize>, page: &Page) -> bool {
 }
 
 /// Whether all that restores in `line` stands apart, and makes sense as it is.
-fn is_natural(line: &[Unit<'_>]) -> bool {
+fn is_natural(line: &[RestoredChar<'_>]) -> bool {
     let mut words = line.split(|unit| unit.garbled.is_none());
-    words.all(|word| word.len() <= 1 && word.iter().all(Unit::is_natural))
+    words.all(|word| word.len() <= 1 && word.iter().all(RestoredChar::is_natural))
 }
 
-fn garbled_len(line: &[Unit<'_>]) -> usize {
+fn garbled_len(line: &[RestoredChar<'_>]) -> usize {
     line.iter().filter_map(|unit| unit.garbled).map(<[u8]>::len).sum()
 }
 
@@ -117,7 +117,7 @@ fn is_likely_alone(character: char, is_in_word: bool) -> bool {
 }
 
 /// The units of the line around `start`, and the place of the one that begins there.
-fn read_line<'a>(text: &'a [u8], start: usize, page: &Page) -> (Vec<Unit<'a>>, usize) {
+fn read_line<'a>(text: &'a [u8], start: usize, page: &Page) -> (Vec<RestoredChar<'a>>, usize) {
     let (from, to) = (start.saturating_sub(REACH), start + REACH);
     let window = &text[..to.min(text.len())];
     // At either end of the window, a part of a double-encoded character would pass for sound.
@@ -126,10 +126,12 @@ fn read_line<'a>(text: &'a [u8], start: usize, page: &Page) -> (Vec<Unit<'a>>, u
     while at < kept.end.min(window.len()) {
         let rest = &window[at..];
         let (unit, len) = match page.restore(rest) {
-            Some((character, len)) => (Unit { character, garbled: Some(&rest[..len]) }, len),
+            Some((character, len)) => {
+                (RestoredChar { character, garbled: Some(&rest[..len]) }, len)
+            }
             None => {
                 let (character, len) = first_character(rest).unwrap_or(('?', 1));
-                (Unit { character, garbled: None }, len)
+                (RestoredChar { character, garbled: None }, len)
             }
         };
         if at == start {

@@ -85,7 +85,7 @@ fn run<J: Send, S: Default, T: Send>(
         };
         if relay.flow().is_continue() {
             work(scratch, job, &mut outlet);
-            let _ = pass(&mut outlet.batch, Reason::Finished);
+            let _ = pass(&mut outlet.batch, Handover::Finished);
         }
     };
     let mut jobs = jobs.enumerate().peekable();
@@ -118,7 +118,7 @@ pub struct Outlet<'a, T> {
     is_stopped: &'a AtomicBool,
 }
 
-type Pass<'a, T> = dyn Fn(&mut Batch<T>, Reason) -> ControlFlow<()> + Sync + 'a;
+type Pass<'a, T> = dyn Fn(&mut Batch<T>, Handover) -> ControlFlow<()> + Sync + 'a;
 
 impl<'a, T: Send> Outlet<'a, T> {
     /// This job's place in the order.
@@ -139,7 +139,7 @@ impl<'a, T: Send> Outlet<'a, T> {
         if self.batch.weight < FULL_BATCH {
             return Continue(());
         }
-        (self.pass)(&mut self.batch, Reason::Full)
+        (self.pass)(&mut self.batch, Handover::Full)
     }
 
     /// [`for_each`] within a job, whose output the inner jobs make.
@@ -160,7 +160,7 @@ impl<T: Send> Sink<T> for Outlet<'_, T> {
     }
 
     fn flush(&mut self) -> ControlFlow<()> {
-        (self.pass)(&mut self.batch, Reason::Flush)
+        (self.pass)(&mut self.batch, Handover::Flush)
     }
 }
 
@@ -195,7 +195,7 @@ impl<T> Default for Batch<T> {
 
 /// Why a job passes its items on.
 #[derive(Clone, Copy, PartialEq)]
-enum Reason {
+enum Handover {
     Full,
     Flush,
     Finished,
@@ -220,13 +220,13 @@ struct State<'s, T, K> {
 }
 
 impl<T, K: Sink<T>> State<'_, T, K> {
-    fn pass(&mut self, ticket: usize, batch: &mut Batch<T>, reason: Reason) -> ControlFlow<()> {
+    fn pass(&mut self, ticket: usize, batch: &mut Batch<T>, reason: Handover) -> ControlFlow<()> {
         let place = ticket - self.head;
         if self.jobs.len() <= place {
             self.jobs.resize_with(place + 1, Default::default);
         }
         let (parked, is_finished) = &mut self.jobs[place];
-        *is_finished = reason == Reason::Finished;
+        *is_finished = reason == Handover::Finished;
         let weight = mem::take(&mut batch.weight);
         if place > 0 {
             self.parked += weight;
@@ -242,7 +242,7 @@ impl<T, K: Sink<T>> State<'_, T, K> {
             self.parked -= parked.weight;
             parked.items.into_iter().try_for_each(|item| self.sink.accept(item))?;
         }
-        if reason == Reason::Flush { self.sink.flush() } else { Continue(()) }
+        if reason == Handover::Flush { self.sink.flush() } else { Continue(()) }
     }
 }
 
@@ -260,7 +260,7 @@ impl<'s, T, K> Relay<'s, T, K> {
         flow(&self.is_stopped)
     }
 
-    fn pass(&self, ticket: usize, batch: &mut Batch<T>, reason: Reason) -> ControlFlow<()>
+    fn pass(&self, ticket: usize, batch: &mut Batch<T>, reason: Handover) -> ControlFlow<()>
     where
         K: Sink<T>,
     {

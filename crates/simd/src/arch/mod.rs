@@ -7,11 +7,11 @@ pub(crate) mod simd128;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub(crate) mod x86;
 
-use crate::entry::Entry;
+use crate::entry::KernelEntry;
 use crate::portable::Portable;
 
 /// Every kernel built for this target, best first. The last one runs anywhere.
-pub(crate) static ENTRIES: &[Entry] = &[
+pub(crate) static ENTRIES: &[KernelEntry] = &[
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     x86::avx512::ENTRY,
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
@@ -19,8 +19,8 @@ pub(crate) static ENTRIES: &[Entry] = &[
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     x86::sse4::ENTRY,
     #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
-    Entry::of::<neon::Neon>("neon"),
+    KernelEntry::of::<neon::Neon>("neon"),
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-    Entry::of::<simd128::Simd128>("simd128"),
-    Entry::of::<Portable>("portable"),
+    KernelEntry::of::<simd128::Simd128>("simd128"),
+    KernelEntry::of::<Portable>("portable"),
 ];

@@ -3,7 +3,7 @@
 use crate::kernel::{BLOCK, Cpu};
 use crate::rules::{allows, first_lead, table};
 use crate::tuning::Tuning;
-use crate::vector::narrow::{ByRange, Lanewise, Narrow, Score};
+use crate::vector::narrow::{ByRange, Lanewise, Narrow, Scoring};
 use crate::vector::padded;
 use crate::vector::pairs::{NO_LEAD, OBJECTIONS, PairVerdict, Pairs, class};
 use crate::vector::simd::{Positions, Simd};
@@ -237,7 +237,7 @@ const fn followers(first: u8) -> u8 {
     bits
 }
 
-impl Score<Neon> for ByShift {
+impl Scoring<Neon> for ByShift {
     const WIDTH: usize = 3;
     const LIMIT: u8 = 0x7F;
     const ZERO_MEANS_ASCII: bool = false;

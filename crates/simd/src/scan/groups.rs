@@ -2,7 +2,7 @@
 
 use super::ascii::{STRIDE, is_ascii, merged_ends, skip_ascii};
 use crate::edges::Edges;
-use crate::kernel::{BLOCK, CONTEXT, Check, Kernel, window_at};
+use crate::kernel::{BLOCK, BlockCheck, CONTEXT, Kernel, window_at};
 use core::ops::Range;
 use utf8scan_scalar::Tail;
 
@@ -121,7 +121,7 @@ pub(super) fn passes<K: Kernel>(kernel: K, windows: &[u8]) -> bool {
 
 /// The verdict on `group`, from a check that has had its first block.
 #[inline(always)]
-fn rest_passes<K>(mut check: impl Check<K>, group: &[u8]) -> bool {
+fn rest_passes<K>(mut check: impl BlockCheck<K>, group: &[u8]) -> bool {
     for block in 1..group.len() / BLOCK {
         check.add_next(window_at(group, block * BLOCK));
     }

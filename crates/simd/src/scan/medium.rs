@@ -8,7 +8,7 @@ use super::ascii::{STRIDE, merged, merged_ends, skip_ascii};
 use super::groups;
 use super::stretch::{STRETCH, Stretch};
 use crate::edges::Edges;
-use crate::kernel::{ANY_WIDTH, BLOCK, CONTEXT, Check, Kernel, window_at};
+use crate::kernel::{ANY_WIDTH, BLOCK, BlockCheck, CONTEXT, Kernel, window_at};
 use core::hint::select_unpredictable;
 use utf8scan_scalar::Tail;
 
@@ -59,7 +59,7 @@ fn in_halves<K: Kernel, const HALF: usize>(kernel: K, edges: Edges, bytes: &[u8]
 }
 
 #[inline(always)]
-fn halves_pass<K: Kernel, C: Check<K>, const HALF: usize>(
+fn halves_pass<K: Kernel, C: BlockCheck<K>, const HALF: usize>(
     kernel: K,
     before: Tail,
     bytes: &[u8],
@@ -100,7 +100,7 @@ fn in_steps<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8]) -> Option<usize> {
 
 /// Checks from `at` to the end or through an [`ASCII_GAP`], or fails. Returns how far it is good.
 #[inline(always)]
-fn check_until_gap<K: Kernel, C: Check<K>>(
+fn check_until_gap<K: Kernel, C: BlockCheck<K>>(
     kernel: K,
     before: Tail,
     bytes: &[u8],
@@ -151,7 +151,7 @@ fn after_ascii<K: Kernel>(kernel: K, edges: Edges, bytes: &[u8], mut at: usize) 
 
 /// Whether the marked blocks of `stretch` pass, and the last block of `bytes`, which overlaps them.
 #[inline(always)]
-fn rest_passes<K: Kernel, C: Check<K>>(
+fn rest_passes<K: Kernel, C: BlockCheck<K>>(
     kernel: K,
     bytes: &[u8],
     stretch: Stretch,
@@ -164,7 +164,13 @@ fn rest_passes<K: Kernel, C: Check<K>>(
 
 /// Adds a constant number of blocks from anywhere in `bytes`, which come after `before`.
 #[inline(always)]
-fn add_blocks<K>(check: &mut impl Check<K>, before: Tail, bytes: &[u8], at: usize, len: usize) {
+fn add_blocks<K>(
+    check: &mut impl BlockCheck<K>,
+    before: Tail,
+    bytes: &[u8],
+    at: usize,
+    len: usize,
+) {
     let blocks = &bytes[at..][..len];
     check.add_first(before.followed_by(&bytes[..at]), blocks.first_chunk().expect("a block"));
     for block in 1..len / BLOCK {

@@ -8,8 +8,8 @@ pub(crate) mod ascii;
 mod groups;
 pub(crate) mod long;
 pub(crate) mod medium;
-mod plan;
 pub(crate) mod planned;
+mod strategy;
 pub(crate) mod stretch;
 
 use crate::edges::Edges;

@@ -4,9 +4,9 @@
 //! that it saves. So blocks are *marked* without branching, and the marked ones checked afterwards.
 
 use super::ascii::skip_ascii;
-use super::plan::Plan;
+use super::strategy::Strategy;
 use super::stretch::{FAR_AHEAD, STRETCH, Stretch, check_every_block};
-use crate::kernel::{ANY_WIDTH, Check, Kernel};
+use crate::kernel::{ANY_WIDTH, BlockCheck, Kernel};
 use crate::rules::first_lead;
 use core::ops::Range;
 
@@ -25,7 +25,7 @@ pub(super) fn first_failure<K: Kernel>(kernel: K, bytes: &[u8], mut at: usize) -
     let mut deferred: Option<(Stretch, u64)> = None;
     loop {
         let stretch = Stretch::new(bytes, at, end);
-        let plan = if at < end { Some(Plan::for_stretch(kernel, stretch)) } else { None };
+        let plan = if at < end { Some(Strategy::for_stretch(kernel, stretch)) } else { None };
         if let Some((earlier, marks)) = deferred.take()
             && !earlier.marked_pass::<K, K::Any>(kernel, marks)
         {
@@ -33,12 +33,12 @@ pub(super) fn first_failure<K: Kernel>(kernel: K, bytes: &[u8], mut at: usize) -
         }
         let stop = end.min(at + run_len * STRETCH);
         let reached = match plan? {
-            Plan::Ascii => skip_ascii(kernel, bytes, stretch.end),
-            Plan::Sparse { marks, .. } if K::TUNING.defers_marks => {
+            Strategy::Ascii => skip_ascii(kernel, bytes, stretch.end),
+            Strategy::Sparse { marks, .. } if K::TUNING.defers_marks => {
                 deferred = Some((stretch, marks));
                 stretch.end
             }
-            Plan::Sparse { marks, width } => {
+            Strategy::Sparse { marks, width } => {
                 let passed = match width {
                     ANY_WIDTH => stretch.marked_pass::<K, K::Any>(kernel, marks),
                     _ => stretch.marked_pass::<K, K::Three>(kernel, marks),
@@ -49,9 +49,9 @@ pub(super) fn first_failure<K: Kernel>(kernel: K, bytes: &[u8], mut at: usize) -
                 }
                 stretch.end
             }
-            Plan::Sieve => sieve(kernel, bytes, at..stop),
-            Plan::Dense { width: ANY_WIDTH } => dense::<K, K::Any>(kernel, bytes, at..stop),
-            Plan::Dense { .. } => dense::<K, K::Three>(kernel, bytes, at..stop),
+            Strategy::Sieve => sieve(kernel, bytes, at..stop),
+            Strategy::Dense { width: ANY_WIDTH } => dense::<K, K::Any>(kernel, bytes, at..stop),
+            Strategy::Dense { .. } => dense::<K, K::Three>(kernel, bytes, at..stop),
         };
         // A later stretch that fails may just hold other text, which its own survey will show.
         if reached == at {
@@ -64,7 +64,7 @@ pub(super) fn first_failure<K: Kernel>(kernel: K, bytes: &[u8], mut at: usize) -
 
 /// [`check_every_block`] in a function of its own, which has all the registers.
 #[inline(always)]
-fn dense<K: Kernel, C: Check<K>>(kernel: K, bytes: &[u8], run: Range<usize>) -> usize {
+fn dense<K: Kernel, C: BlockCheck<K>>(kernel: K, bytes: &[u8], run: Range<usize>) -> usize {
     kernel.call(
         bytes,
         #[inline(always)]

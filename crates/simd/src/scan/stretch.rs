@@ -1,7 +1,7 @@
 //! A stretch: the aligned blocks that are surveyed, or checked, between two decisions.
 
 use super::ascii::merged;
-use crate::kernel::{BATCH, BLOCK, CONTEXT, Check, Kernel, Window, window_at};
+use crate::kernel::{BATCH, BLOCK, BlockCheck, BlockInContext, CONTEXT, Kernel, window_at};
 use core::ops::Range;
 use utf8scan_scalar::Tail;
 
@@ -19,7 +19,7 @@ pub(super) const NEAR_AHEAD: usize = 384;
 
 /// Checks the blocks in `run`, and returns where the first stretch that fails starts, or its end.
 #[inline(always)]
-pub(super) fn check_every_block<K: Kernel, C: Check<K>, const AHEAD: usize>(
+pub(super) fn check_every_block<K: Kernel, C: BlockCheck<K>, const AHEAD: usize>(
     kernel: K,
     bytes: &[u8],
     run: Range<usize>,
@@ -96,7 +96,7 @@ impl<'a> Stretch<'a> {
         self,
         kernel: K,
         prefetches: bool,
-        mut flags: impl FnMut(&Window) -> K::Vector,
+        mut flags: impl FnMut(&BlockInContext) -> K::Vector,
     ) -> u64 {
         let (mut rest, mut block, mut marks) = (self.windows(), 0, 0);
         while let Some(batch) = rest.first_chunk::<{ CONTEXT + BATCH * BLOCK }>() {
@@ -126,7 +126,11 @@ impl<'a> Stretch<'a> {
 
     /// Whether the blocks that have their bit set in `marks` pass.
     #[inline(always)]
-    pub(super) fn marked_pass<K: Kernel, C: Check<K>>(self, kernel: K, mut marks: u64) -> bool {
+    pub(super) fn marked_pass<K: Kernel, C: BlockCheck<K>>(
+        self,
+        kernel: K,
+        mut marks: u64,
+    ) -> bool {
         let (windows, mut check) = (self.windows(), C::new(kernel));
         while marks != 0 {
             check.add(window_at(windows, CONTEXT + marks.trailing_zeros() as usize * BLOCK));
@@ -137,7 +141,7 @@ impl<'a> Stretch<'a> {
 
     /// Adds every block to `check`, and prefetches `AHEAD` of them.
     #[inline(always)]
-    fn add_to<K: Kernel, const AHEAD: usize>(self, kernel: K, check: &mut impl Check<K>) {
+    fn add_to<K: Kernel, const AHEAD: usize>(self, kernel: K, check: &mut impl BlockCheck<K>) {
         let group = K::TUNING.group;
         let (mut rest, mut block) = (self.windows(), 0);
         while rest.len() >= CONTEXT + group * BLOCK {

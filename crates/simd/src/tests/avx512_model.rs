@@ -1,7 +1,7 @@
 //! AVX-512's steps in plain Rust, with its tuning, so that any CPU can test the loop as that
 //! kernel drives it. Each step does what Intel documents for the instruction that it names.
 
-use crate::entry::Entry;
+use crate::entry::KernelEntry;
 use crate::kernel::Cpu;
 use crate::rules::table;
 use crate::tuning::Tuning;
@@ -9,7 +9,7 @@ use crate::vector::pairs::{OBJECTIONS, PairVerdict, Pairs, class};
 use crate::vector::simd::{Simd, mark_by_packing};
 use core::array::from_fn;
 
-pub(super) static ENTRY: Entry = Entry::of::<Avx512Model>("avx512-model");
+pub(super) static ENTRY: KernelEntry = KernelEntry::of::<Avx512Model>("avx512-model");
 
 type Vector = [u8; 64];
 

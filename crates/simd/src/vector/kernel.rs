@@ -1,23 +1,23 @@
 //! The kernel of any instruction set.
 
-use super::simd::{Positions, Simd, Verdict};
+use super::simd::{PositionCheck, Positions, Simd};
 use super::{search, short};
 use crate::class::ByteClass;
 use crate::edges::Edges;
-use crate::kernel::{ANY_WIDTH, BLOCK, CONTEXT, Check, Kernel, Window};
+use crate::kernel::{ANY_WIDTH, BLOCK, BlockCheck, BlockInContext, CONTEXT, Kernel};
 use crate::rules;
 use utf8scan_scalar::Tail;
 
-/// Feeds a [`Verdict`] one block at a time.
+/// Feeds a [`PositionCheck`] one block at a time.
 pub(crate) struct VectorCheck<S, V> {
     simd: S,
     verdict: V,
 }
 
-impl<S: Simd, V: Verdict<S>> Check<S> for VectorCheck<S, V> {
+impl<S: Simd, V: PositionCheck<S>> BlockCheck<S> for VectorCheck<S, V> {
     #[inline(always)]
     fn new(simd: S) -> Self {
-        Self { simd, verdict: Verdict::new(simd) }
+        Self { simd, verdict: PositionCheck::new(simd) }
     }
 
     #[inline(always)]
@@ -31,7 +31,7 @@ impl<S: Simd, V: Verdict<S>> Check<S> for VectorCheck<S, V> {
     }
 
     #[inline(always)]
-    fn add(&mut self, window: &Window) {
+    fn add(&mut self, window: &BlockInContext) {
         self.verdict.add(Positions::of_window(self.simd, window, 0));
         for index in 1..BLOCK / S::LANES {
             self.verdict.add_next(Positions::of_window(self.simd, window, index));
@@ -44,14 +44,14 @@ impl<S: Simd, V: Verdict<S>> Check<S> for VectorCheck<S, V> {
     }
 
     #[inline(always)]
-    fn add_next(&mut self, window: &Window) {
+    fn add_next(&mut self, window: &BlockInContext) {
         for index in 0..BLOCK / S::LANES {
             self.verdict.add_next(Positions::of_window(self.simd, window, index));
         }
     }
 
     #[inline(always)]
-    fn seems_ascii(&mut self, sample: &Window) -> bool {
+    fn seems_ascii(&mut self, sample: &BlockInContext) -> bool {
         if V::ZERO_MEANS_ASCII {
             let verdict = core::mem::replace(&mut self.verdict, V::new(self.simd));
             self.simd.first_nonzero(verdict.worst()).is_none()
@@ -95,7 +95,7 @@ impl<S: Simd> Kernel for S {
     }
 
     #[inline(always)]
-    fn sieve(self, window: &Window) -> S::Vector {
+    fn sieve(self, window: &BlockInContext) -> S::Vector {
         let mut check = <S as Kernel>::Two::new(self);
         check.add_next(window);
         self.saturating_add(check.verdict.worst(), self.splat(0x7F - <S as Simd>::Two::LIMIT))

@@ -3,7 +3,7 @@
 //! They need less than the check of any text, and are only *sufficient*: a position that passes is
 //! good, and one that fails is left to a wider check.
 
-use super::simd::{Positions, Simd, Verdict};
+use super::simd::{PositionCheck, Positions, Simd};
 use crate::rules::{first_lead, second_bytes, table};
 use core::marker::PhantomData;
 use utf8scan_scalar::Tail;
@@ -22,13 +22,13 @@ pub(crate) trait Lanewise: Simd {
 }
 
 /// A way to score positions in text whose characters are at most `WIDTH` bytes long.
-pub(crate) trait Score<S: Simd> {
+pub(crate) trait Scoring<S: Simd> {
     const WIDTH: usize;
 
     /// The highest score that passes.
     const LIMIT: u8;
 
-    /// See [`Verdict::ZERO_MEANS_ASCII`].
+    /// See [`PositionCheck::ZERO_MEANS_ASCII`].
     const ZERO_MEANS_ASCII: bool;
 
     /// It may overlook a wider lead that is two or three bytes back.
@@ -60,14 +60,14 @@ const fn bias(lead: u8) -> u8 {
 /// good leads pass, which leaves wider ones above, and wraps all lower bytes around.
 pub(crate) struct ByRange<const WIDTH: usize>;
 
-impl<S: Lanewise, const WIDTH: usize> Score<S> for ByRange<WIDTH> {
+impl<S: Lanewise, const WIDTH: usize> Scoring<S> for ByRange<WIDTH> {
     const WIDTH: usize = WIDTH;
     const LIMIT: u8 = first_lead(WIDTH + 1) - 1 - LOWEST_LEAD;
     const ZERO_MEANS_ASCII: bool = true;
 
     #[inline(always)]
     fn score(simd: S, Positions { mut byte, back1, back2, .. }: Positions<S::Vector>) -> S::Vector {
-        let zero = first_lead(2) - 1 - <Self as Score<S>>::LIMIT;
+        let zero = first_lead(2) - 1 - <Self as Scoring<S>>::LIMIT;
         let drop = LOWEST_LEAD - zero;
         let mut score = simd.saturating_sub(back1, simd.splat(zero));
         if WIDTH == 3 {
@@ -90,7 +90,7 @@ pub(crate) struct Narrow<S: Simd, By> {
     by: PhantomData<By>,
 }
 
-impl<S: Simd, By: Score<S>> Narrow<S, By> {
+impl<S: Simd, By: Scoring<S>> Narrow<S, By> {
     #[inline(always)]
     fn record(&mut self, scores: S::Vector) {
         let [older, newer] = self.worst;
@@ -105,7 +105,7 @@ impl<S: Simd, By: Score<S>> Narrow<S, By> {
     }
 }
 
-impl<S: Simd, By: Score<S>> Verdict<S> for Narrow<S, By> {
+impl<S: Simd, By: Scoring<S>> PositionCheck<S> for Narrow<S, By> {
     const WIDTH: usize = By::WIDTH;
     const LIMIT: u8 = By::LIMIT;
     const ZERO_MEANS_ASCII: bool = By::ZERO_MEANS_ASCII;

@@ -3,7 +3,7 @@
 //! It is John Keiser and Daniel Lemire's: three nibbles of each pair of bytes look up the rules
 //! that the pair might break, and a rule that all three name is broken.
 
-use super::simd::{Positions, Simd, Verdict};
+use super::simd::{PositionCheck, Positions, Simd};
 use crate::kernel::ANY_WIDTH;
 use crate::rules::table;
 use utf8scan_scalar::Tail;
@@ -11,23 +11,23 @@ use utf8scan_scalar::Tail;
 /// The pairs whose bytes are in these inclusive ranges. A range may wrap around.
 ///
 /// Each is all the combinations of some nibbles, which is what three lookups can express.
-struct Rule {
+struct PairRule {
     first: (u8, u8),
     second: (u8, u8),
 }
 
-const MISSING_CONTINUATION: Rule = Rule { first: (0xC0, 0xFF), second: (0xC0, 0x7F) };
-const OVERLONG_TWO: Rule = Rule { first: (0xC0, 0xC1), second: (0x80, 0xBF) };
-const OVERLONG_THREE: Rule = Rule { first: (0xE0, 0xE0), second: (0x80, 0x9F) };
-const SURROGATE: Rule = Rule { first: (0xED, 0xED), second: (0xA0, 0xBF) };
-const OVERLONG_FOUR: Rule = Rule { first: (0xF0, 0xF0), second: (0x80, 0x8F) };
-const TOO_LARGE: Rule = Rule { first: (0xF4, 0xF4), second: (0x90, 0xBF) };
-const LEAD_TOO_LARGE: Rule = Rule { first: (0xF5, 0xFF), second: (0x80, 0xBF) };
+const MISSING_CONTINUATION: PairRule = PairRule { first: (0xC0, 0xFF), second: (0xC0, 0x7F) };
+const OVERLONG_TWO: PairRule = PairRule { first: (0xC0, 0xC1), second: (0x80, 0xBF) };
+const OVERLONG_THREE: PairRule = PairRule { first: (0xE0, 0xE0), second: (0x80, 0x9F) };
+const SURROGATE: PairRule = PairRule { first: (0xED, 0xED), second: (0xA0, 0xBF) };
+const OVERLONG_FOUR: PairRule = PairRule { first: (0xF0, 0xF0), second: (0x80, 0x8F) };
+const TOO_LARGE: PairRule = PairRule { first: (0xF4, 0xF4), second: (0x90, 0xBF) };
+const LEAD_TOO_LARGE: PairRule = PairRule { first: (0xF5, 0xFF), second: (0x80, 0xBF) };
 /// A continuation that follows no lead. It is right only as a third or fourth byte.
-const LATE: Rule = Rule { first: (0x00, 0xBF), second: (0x80, 0xBF) };
+const LATE: PairRule = PairRule { first: (0x00, 0xBF), second: (0x80, 0xBF) };
 
 /// One rule for each bit, from the lowest. [`LATE`] has the high bit.
-const RULES: [Rule; 8] = [
+const RULES: [PairRule; 8] = [
     MISSING_CONTINUATION,
     OVERLONG_TWO,
     OVERLONG_THREE,
@@ -79,7 +79,7 @@ pub(crate) struct NibbleVerdict<S: Simd> {
     errors: S::Vector,
 }
 
-impl<S: Simd> Verdict<S> for NibbleVerdict<S> {
+impl<S: Simd> PositionCheck<S> for NibbleVerdict<S> {
     const WIDTH: usize = ANY_WIDTH;
     const LIMIT: u8 = 0;
 

@@ -4,7 +4,7 @@
 //! share describe the pair. The idea is John Keiser and Daniel Lemire's. Telling the leads apart
 //! with one wide lookup is Zach Wegner's.
 
-use super::simd::{Positions, Simd, Verdict};
+use super::simd::{PositionCheck, Positions, Simd};
 use crate::kernel::ANY_WIDTH;
 use crate::rules::{allows, first_lead, table};
 use utf8scan_scalar::Tail;
@@ -90,7 +90,7 @@ impl<S: Pairs> PairVerdict<S> {
     }
 }
 
-impl<S: Pairs> Verdict<S> for PairVerdict<S> {
+impl<S: Pairs> PositionCheck<S> for PairVerdict<S> {
     const WIDTH: usize = ANY_WIDTH;
     const LIMIT: u8 = 0;
 

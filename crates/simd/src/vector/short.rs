@@ -1,6 +1,6 @@
 //! Inputs of up to a block.
 
-use super::simd::{Positions, Simd, Verdict};
+use super::simd::{PositionCheck, Positions, Simd};
 use crate::edges::Edges;
 use crate::kernel::{BLOCK, CONTEXT};
 use utf8scan_scalar::Tail;

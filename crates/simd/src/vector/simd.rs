@@ -1,15 +1,15 @@
 //! The steps that an instruction set supplies, and the checks that are made of them.
 
-use crate::kernel::{BATCH, BLOCK, CONTEXT, Cpu, Window};
+use crate::kernel::{BATCH, BLOCK, BlockInContext, CONTEXT, Cpu};
 use crate::rules;
 use utf8scan_scalar::Tail;
 
 /// The lane-wise steps of a SIMD instruction set.
 pub(crate) trait Simd: Cpu {
     /// How this set judges positions, for each check of [`crate::kernel::Kernel`].
-    type Two: Verdict<Self>;
-    type Three: Verdict<Self>;
-    type Any: Verdict<Self>;
+    type Two: PositionCheck<Self>;
+    type Three: PositionCheck<Self>;
+    type Any: PositionCheck<Self>;
 
     /// Vector number `index` of `block`.
     #[inline(always)]
@@ -97,7 +97,11 @@ impl<V: Copy> Positions<V> {
 
     /// Vector number `index` of a window's positions.
     #[inline(always)]
-    pub(super) fn of_window<S: Simd<Vector = V>>(simd: S, window: &Window, index: usize) -> Self {
+    pub(super) fn of_window<S: Simd<Vector = V>>(
+        simd: S,
+        window: &BlockInContext,
+        index: usize,
+    ) -> Self {
         let block = |back: usize| window[CONTEXT - back..].first_chunk().expect("a block");
         Self {
             byte: simd.load_from_block(block(0), index),
@@ -123,8 +127,8 @@ impl<V: Copy> Positions<V> {
     }
 }
 
-/// A running verdict on vectors of positions. The methods are those of [`crate::kernel::Check`].
-pub(crate) trait Verdict<S: Simd> {
+/// A running verdict on vectors of positions. The methods are those of [`crate::kernel::BlockCheck`].
+pub(crate) trait PositionCheck<S: Simd> {
     /// The widest character that it is meant for.
     const WIDTH: usize;
 

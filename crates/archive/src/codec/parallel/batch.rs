@@ -8,40 +8,40 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::previews::{AnyPreviews, Registered};
 use super::tape::Tape;
-use crate::codec::split::{Size, Split};
+use crate::codec::splittable::{Size, Splittable};
 use crate::io::{CHUNK_LEN, Peek};
 use crate::limits::{Reservation, Window};
 
 /// After so many false starts a job gives up, so that planted ones cannot multiply the work.
 const MAX_FALSE_STARTS: usize = 8;
 
-pub(super) struct Job<'a, D: Split> {
+pub(super) struct RangeJob<'a, D: Splittable> {
     pub(super) range: Range<u64>,
     /// That of the reader when it made the job.
-    pub(super) entry: D::Entry,
+    pub(super) entry: D::EntryState,
     pub(super) room: Room<'a>,
     /// What a piece is likely to decode to.
     pub(super) piece_len: u64,
 }
 
 /// The pieces that a job has found sound, in order.
-pub(super) struct Batch<'a, D: Split> {
-    pub(super) pieces: VecDeque<Piece<D>>,
+pub(super) struct DecodedRange<'a, D: Splittable> {
+    pub(super) pieces: VecDeque<DecodedPieces<D>>,
     // Before `room`, so that it is dropped while the bytes are still there.
     _previews: Option<Registered<'a>>,
     pub(super) room: Room<'a>,
 }
 
-impl<'a, D: Split> Batch<'a, D> {
+impl<'a, D: Splittable> DecodedRange<'a, D> {
     pub(super) fn into_room(self) -> Room<'a> {
         self.room
     }
 }
 
 /// One piece, or `count` of them that touch.
-pub(super) struct Piece<D: Split> {
+pub(super) struct DecodedPieces<D: Splittable> {
     pub(super) stored: Range<u64>,
-    pub(super) entry: D::Entry,
+    pub(super) entry: D::EntryState,
     pub(super) exit: D::Exit,
     pub(super) output: Range<usize>,
     pub(super) count: u64,
@@ -119,7 +119,7 @@ enum Miss {
     GiveUp,
 }
 
-impl<'a, D: Split> Workshop<'a, D> {
+impl<'a, D: Splittable> Workshop<'a, D> {
     pub(super) fn new(
         tape: &'a Tape<'a>,
         previews: Option<&'a dyn AnyPreviews>,
@@ -132,7 +132,7 @@ impl<'a, D: Split> Workshop<'a, D> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn decode(&self, mut job: Job<'a, D>) -> Batch<'a, D> {
+    pub(super) fn decode(&self, mut job: RangeJob<'a, D>) -> DecodedRange<'a, D> {
         let idle = self.idle().pop();
         let mut decoder = idle.unwrap_or_default();
         let (mut pieces, mut from) = (VecDeque::new(), job.range.start);
@@ -153,15 +153,15 @@ impl<'a, D: Split> Workshop<'a, D> {
         let slices =
             pieces.iter().flat_map(|piece| room.bytes[piece.output.clone()].chunks(CHUNK_LEN));
         let previews = self.previews.map(|registry| Registered::new(registry, slices));
-        Batch { pieces, _previews: previews, room }
+        DecodedRange { pieces, _previews: previews, room }
     }
 
     fn decode_all(
         &self,
         decoder: &mut D,
         input: &mut Peek<'_>,
-        job: &mut Job<'a, D>,
-        pieces: &mut VecDeque<Piece<D>>,
+        job: &mut RangeJob<'a, D>,
+        pieces: &mut VecDeque<DecodedPieces<D>>,
     ) -> Result<(), Miss> {
         while let Some(entry) = find::<D>(input, job.range.end, job.entry) {
             let (start, filled) =
@@ -177,7 +177,7 @@ impl<'a, D: Split> Workshop<'a, D> {
                     (last.stored.end, last.output.end) = (stored.end, output.end);
                     last.count += 1;
                 }
-                _ => pieces.push_back(Piece { stored, entry, exit, output, count: 1 }),
+                _ => pieces.push_back(DecodedPieces { stored, entry, exit, output, count: 1 }),
             }
         }
         Ok(())
@@ -215,7 +215,11 @@ impl<'a, D: Split> Workshop<'a, D> {
 
 /// Moves `input` to what looks like a piece and starts before `end`. The rare start that is cut
 /// between two chunks is not seen, and left to the reader.
-fn find<D: Split>(input: &mut Peek<'_>, end: u64, entry: D::Entry) -> Option<D::Entry> {
+fn find<D: Splittable>(
+    input: &mut Peek<'_>,
+    end: u64,
+    entry: D::EntryState,
+) -> Option<D::EntryState> {
     /// The most that it takes to recognise a piece.
     const MARK_LEN: u64 = 64;
     while let Some(left @ 1..) = end.checked_sub(input.position()) {

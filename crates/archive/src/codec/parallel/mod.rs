@@ -17,7 +17,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use utf8scan_parallel::ordered;
 
-use super::split::Split;
+use super::splittable::Splittable;
 use super::{Decompressed, Deflate, Frames, Seal, bzip2::Bzip2, decompress, xz::Xz, zstd::Zstd};
 use crate::io::Peek;
 use crate::limits::{Account, Context, Counted};
@@ -79,7 +79,7 @@ pub(crate) fn decompress_input<T>(
     }
 }
 
-fn run<D: Split, T>(
+fn run<D: Splittable, T>(
     frames: Frames,
     input: &mut Peek<'_>,
     feed: Feed<'_, '_>,

@@ -1,8 +1,8 @@
 //! Cuts the input ahead of the reader into jobs, as far as memory allows.
 
-use super::batch::{Job, Room};
+use super::batch::{RangeJob, Room};
 use super::tape::Feed;
-use crate::codec::split::{Size, Split};
+use crate::codec::splittable::{Size, Splittable};
 use crate::io::Peek;
 use crate::limits::{Meter, Reservation};
 
@@ -45,11 +45,11 @@ impl<'a, 'p> Planner<'a, 'p> {
     ///
     /// There is none until a piece has ended or has announced its end, so a stream of one piece
     /// is left alone.
-    pub(super) fn next<D: Split>(
+    pub(super) fn next<D: Splittable>(
         &mut self,
         input: &mut Peek<'_>,
-        entry: D::Entry,
-    ) -> Option<Job<'a, D>> {
+        entry: D::EntryState,
+    ) -> Option<RangeJob<'a, D>> {
         let position = input.position();
         let (sum, count) = self.sample;
         let piece = Size { stored: sum.stored / count.max(1), decoded: sum.decoded / count.max(1) };
@@ -79,7 +79,7 @@ impl<'a, 'p> Planner<'a, 'p> {
             return None;
         }
         (self.frontier, self.is_exact) = (range.end, announced.is_some());
-        Some(Job { range, entry, room, piece_len: piece.decoded })
+        Some(RangeJob { range, entry, room, piece_len: piece.decoded })
     }
 
     /// Keeps the size of a piece that is a job by itself. A damaged header may claim any.

@@ -6,24 +6,24 @@ use std::ops::Range;
 
 use utf8scan_parallel::ordered::Queue;
 
-use super::batch::{Batch, Job, Piece};
+use super::batch::{DecodedPieces, DecodedRange, RangeJob};
 use super::plan::Planner;
 use crate::Error;
 use crate::codec::Decompressed;
-use crate::codec::split::{Size, Split};
+use crate::codec::splittable::{Size, Splittable};
 use crate::codec::stream::State;
 use crate::io::{CHUNK_LEN, read_buffered, skip};
 
 /// Enough that no thread runs out of work while the reader does a job too.
 const JOBS_PER_THREAD: usize = 3;
 
-pub(super) struct ReadAhead<'r, 'a, 'p, 'q, 'w, D: Split> {
+pub(super) struct ReadAhead<'r, 'a, 'p, 'q, 'w, D: Splittable> {
     reader: Decompressed<'r, D>,
     planner: Planner<'a, 'p>,
-    queue: &'q mut Queue<'w, Job<'a, D>, Batch<'a, D>>,
+    queue: &'q mut Queue<'w, RangeJob<'a, D>, DecodedRange<'a, D>>,
     /// Where each job in the queue starts.
     starts: VecDeque<u64>,
-    batch: Option<Batch<'a, D>>,
+    batch: Option<DecodedRange<'a, D>>,
     /// The output of the piece that was taken over last, and how much of it has been read.
     taken: Range<usize>,
     read: usize,
@@ -31,11 +31,11 @@ pub(super) struct ReadAhead<'r, 'a, 'p, 'q, 'w, D: Split> {
     streamed: Option<(u64, u64)>,
 }
 
-impl<'r, 'a, 'p, 'q, 'w, D: Split> ReadAhead<'r, 'a, 'p, 'q, 'w, D> {
+impl<'r, 'a, 'p, 'q, 'w, D: Splittable> ReadAhead<'r, 'a, 'p, 'q, 'w, D> {
     pub(super) fn new(
         reader: Decompressed<'r, D>,
         planner: Planner<'a, 'p>,
-        queue: &'q mut Queue<'w, Job<'a, D>, Batch<'a, D>>,
+        queue: &'q mut Queue<'w, RangeJob<'a, D>, DecodedRange<'a, D>>,
     ) -> Self {
         let starts = VecDeque::new();
         Self { reader, planner, queue, starts, batch: None, taken: 0..0, read: 0, streamed: None }
@@ -64,16 +64,16 @@ impl<'r, 'a, 'p, 'q, 'w, D: Split> ReadAhead<'r, 'a, 'p, 'q, 'w, D> {
     }
 
     /// The piece that starts where the reader is, if another thread has decoded it or is at it.
-    fn piece_at(&mut self, position: u64) -> Option<Piece<D>> {
+    fn piece_at(&mut self, position: u64) -> Option<DecodedPieces<D>> {
         loop {
-            if let Some(Batch { pieces, .. }) = &mut self.batch {
+            if let Some(DecodedRange { pieces, .. }) = &mut self.batch {
                 while pieces.front().is_some_and(|piece| piece.stored.start < position) {
                     pieces.pop_front();
                 }
                 if let Some(next) = pieces.front() {
                     return if next.stored.start == position { pieces.pop_front() } else { None };
                 }
-                self.planner.spare = self.batch.take().map(Batch::into_room);
+                self.planner.spare = self.batch.take().map(DecodedRange::into_room);
             }
             self.plan();
             if *self.starts.front()? > position {
@@ -99,7 +99,7 @@ impl<'r, 'a, 'p, 'q, 'w, D: Split> ReadAhead<'r, 'a, 'p, 'q, 'w, D> {
     }
 
     /// False if the reader would not have got the same, or would have met the expansion limit.
-    fn take_over(&mut self, piece: &Piece<D>) -> Result<bool, Error> {
+    fn take_over(&mut self, piece: &DecodedPieces<D>) -> Result<bool, Error> {
         let Decompressed { decoder, frames, input, context, state, .. } = &mut self.reader;
         let stored = piece.stored.end - piece.stored.start;
         let decoded = piece.output.len() as u64;
@@ -118,7 +118,7 @@ impl<'r, 'a, 'p, 'q, 'w, D: Split> ReadAhead<'r, 'a, 'p, 'q, 'w, D> {
     }
 }
 
-impl<D: Split> BufRead for ReadAhead<'_, '_, '_, '_, '_, D> {
+impl<D: Splittable> BufRead for ReadAhead<'_, '_, '_, '_, '_, D> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         while self.read == self.taken.len() && self.reader.unread.is_empty() && self.proceed()? {}
         match &self.batch {
@@ -139,7 +139,7 @@ impl<D: Split> BufRead for ReadAhead<'_, '_, '_, '_, '_, D> {
     }
 }
 
-impl<D: Split> Read for ReadAhead<'_, '_, '_, '_, '_, D> {
+impl<D: Splittable> Read for ReadAhead<'_, '_, '_, '_, '_, D> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         read_buffered(self, buffer)
     }

@@ -10,30 +10,30 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use utf8scan_parallel::Positioned;
 
-use crate::io::{CHUNK_LEN, Chunk, read_buffered, read_some};
+use crate::io::{CHUNK_LEN, PooledBuffer, read_buffered, read_some};
 use crate::limits::{Meter, Reservation};
 use crate::{Error, Input};
 
 pub(super) struct Tape<'a> {
-    source: Source<'a>,
+    source: Backing<'a>,
     store: Mutex<Store>,
 }
 
 #[derive(Clone, Copy)]
-enum Source<'a> {
+enum Backing<'a> {
     Bytes(&'a [u8]),
     Positioned(&'a Positioned),
     Pipe,
 }
 
 /// A chunk and how much of it is filled.
-type Slot = OnceLock<Result<(Chunk, usize), Error>>;
+type Slot = OnceLock<Result<(PooledBuffer, usize), Error>>;
 
 #[derive(Default)]
 struct Store {
     /// By offset.
     slots: BTreeMap<u64, Arc<Slot>>,
-    spare: Vec<Chunk>,
+    spare: Vec<PooledBuffer>,
     /// Nothing before this is needed any more.
     start: u64,
 }
@@ -52,18 +52,18 @@ impl<'a> Tape<'a> {
         meter: &'a Meter,
     ) -> (Self, Option<RefCell<Pipe<'a>>>) {
         let (source, pipe) = match input {
-            Input::Bytes(bytes) => (Source::Bytes(bytes), None),
-            Input::Positioned(input) => (Source::Positioned(input), None),
+            Input::Bytes(bytes) => (Backing::Bytes(bytes), None),
+            Input::Positioned(input) => (Backing::Positioned(input), None),
             Input::Stream(reader) => {
                 let memory = Reservation::new(meter, rayon::current_num_threads());
-                (Source::Pipe, Some(Pipe { reader, end: 0, has_ended: false, memory }.into()))
+                (Backing::Pipe, Some(Pipe { reader, end: 0, has_ended: false, memory }.into()))
             }
         };
         (Self { source, store: Mutex::default() }, pipe)
     }
 
-    pub(super) fn cursor(&self, offset: u64) -> Cursor<'_> {
-        Cursor { tape: self, offset, slot: None }
+    pub(super) fn cursor(&self, offset: u64) -> TapeCursor<'_> {
+        TapeCursor { tape: self, offset, slot: None }
     }
 
     /// The first offset that is still of use.
@@ -75,14 +75,14 @@ impl<'a> Tape<'a> {
         self.store.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn spare_chunk(&self) -> Chunk {
+    fn spare_chunk(&self) -> PooledBuffer {
         let spare = self.store().spare.pop();
-        spare.unwrap_or_else(Chunk::new)
+        spare.unwrap_or_else(PooledBuffer::new)
     }
 
     /// The filled slot that holds `offset` if any does, and where it starts.
     fn slot(&self, offset: u64) -> Option<(u64, Arc<Slot>)> {
-        let Source::Positioned(input) = self.source else {
+        let Backing::Positioned(input) = self.source else {
             let store = self.store();
             return store.slots.range(..=offset).next_back().map(|(&at, slot)| (at, slot.clone()));
         };
@@ -113,16 +113,16 @@ impl<'a> Tape<'a> {
 }
 
 /// Reads a tape from any offset, on any thread.
-pub(super) struct Cursor<'a> {
+pub(super) struct TapeCursor<'a> {
     tape: &'a Tape<'a>,
     offset: u64,
     slot: Option<(u64, Arc<Slot>)>,
 }
 
-impl Cursor<'_> {
+impl TapeCursor<'_> {
     fn lent(&self) -> io::Result<&[u8]> {
         let (start, bytes) = match (self.tape.source, &self.slot) {
-            (Source::Bytes(bytes), _) => (0, bytes),
+            (Backing::Bytes(bytes), _) => (0, bytes),
             (_, Some((start, slot))) => match slot.wait() {
                 Ok((chunk, len)) => (*start, &chunk[..*len]),
                 Err(error) => return Err(error.clone().into()),
@@ -133,7 +133,7 @@ impl Cursor<'_> {
     }
 }
 
-impl BufRead for Cursor<'_> {
+impl BufRead for TapeCursor<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.lent()?.is_empty() {
             self.slot = self.tape.slot(self.offset);
@@ -146,7 +146,7 @@ impl BufRead for Cursor<'_> {
     }
 }
 
-impl Read for Cursor<'_> {
+impl Read for TapeCursor<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         read_buffered(self, buffer)
     }
@@ -162,15 +162,15 @@ pub(super) struct Feed<'a, 'p> {
 impl<'a, 'p> Feed<'a, 'p> {
     /// Reads it all, and lets go of what is more than `kept` bytes behind.
     pub(super) fn reader(self, kept: u64) -> impl BufRead + use<'a, 'p> {
-        Reader { feed: self, cursor: self.tape.cursor(0), kept }
+        TapeReader { feed: self, cursor: self.tape.cursor(0), kept }
     }
 
     /// Lets other threads read up to `end`. False if there is nothing at `start`, or no memory.
     pub(super) fn offer(self, start: u64, end: u64) -> bool {
         match (self.tape.source, self.pipe) {
-            (Source::Bytes(bytes), _) => start < bytes.len() as u64,
-            (Source::Positioned(input), _) => start < input.size(),
-            (Source::Pipe, pipe) => pipe.map(RefCell::borrow_mut).is_some_and(|mut pipe| {
+            (Backing::Bytes(bytes), _) => start < bytes.len() as u64,
+            (Backing::Positioned(input), _) => start < input.size(),
+            (Backing::Pipe, pipe) => pipe.map(RefCell::borrow_mut).is_some_and(|mut pipe| {
                 let held = end.max(pipe.end).saturating_sub(self.tape.start());
                 let fits = pipe.memory.resize(held);
                 while fits && pipe.end < end && !pipe.has_ended {
@@ -200,13 +200,13 @@ impl Pipe<'_> {
     }
 }
 
-struct Reader<'a, 'p> {
+struct TapeReader<'a, 'p> {
     feed: Feed<'a, 'p>,
-    cursor: Cursor<'a>,
+    cursor: TapeCursor<'a>,
     kept: u64,
 }
 
-impl BufRead for Reader<'_, '_> {
+impl BufRead for TapeReader<'_, '_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.cursor.lent()?.is_empty() {
             let Feed { tape, pipe } = self.feed;
@@ -214,7 +214,7 @@ impl BufRead for Reader<'_, '_> {
             tape.release(self.cursor.offset.saturating_sub(self.kept));
             let offset = self.cursor.offset;
             // A file may have grown since its last chunk was read.
-            if let (Source::Positioned(input), short @ 1..) =
+            if let (Backing::Positioned(input), short @ 1..) =
                 (tape.source, offset % CHUNK_LEN as u64)
                 && input.fill_at(&mut [0], offset)? > 0
             {
@@ -236,7 +236,7 @@ impl BufRead for Reader<'_, '_> {
     }
 }
 
-impl Read for Reader<'_, '_> {
+impl Read for TapeReader<'_, '_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         read_buffered(self, buffer)
     }

@@ -21,8 +21,8 @@ pub(super) use cpu_has;
 /// An attribute takes only a literal, so this is the one way to name the features once.
 macro_rules! entry_points {
     (token: $token:ident, name: $name:literal, features: $features:literal, is_supported: $is_supported:expr,) => {
-        pub(crate) const ENTRY: crate::entry::Entry = {
-            use crate::{class::ByteClass, edges::Edges, entry::Entry, kernel::Kernel, scan};
+        pub(crate) const ENTRY: crate::entry::KernelEntry = {
+            use crate::{class::ByteClass, edges::Edges, entry::KernelEntry, kernel::Kernel, scan};
 
             #[target_feature(enable = $features)]
             fn first_suspect(bytes: &[u8]) -> Option<usize> {
@@ -39,7 +39,7 @@ macro_rules! entry_points {
                 $token(()).find(class, bytes)
             }
 
-            Entry {
+            KernelEntry {
                 name: $name,
                 is_supported: || $is_supported,
                 first_suspect,

@@ -3,10 +3,10 @@
 
 use super::required::{Context, fits, for_each_context, must_take, with_lead};
 use crate::edges::Edges;
-use crate::kernel::{ANY_WIDTH, Check, Kernel, Window};
+use crate::kernel::{ANY_WIDTH, BlockCheck, BlockInContext, Kernel};
 use utf8scan_scalar::Tail;
 
-const ASCII: Window = [b' '; _];
+const ASCII: BlockInContext = [b' '; _];
 
 /// How many bytes at the end of a block are not padding: a lead, then the four.
 const TEXT: usize = 5;
@@ -55,7 +55,7 @@ pub(super) fn prove<K: Kernel>(name: &str, kernel: K, contexts: &mut dyn Iterato
 }
 
 /// Whether each of `windows` passes.
-fn verdicts<K: Kernel>(kernel: K, mode: Mode, windows: &[Window; 256]) -> [bool; 256] {
+fn verdicts<K: Kernel>(kernel: K, mode: Mode, windows: &[BlockInContext; 256]) -> [bool; 256] {
     kernel.call(
         &[],
         #[inline(always)]
@@ -82,7 +82,7 @@ fn verdicts<K: Kernel>(kernel: K, mode: Mode, windows: &[Window; 256]) -> [bool;
 }
 
 #[inline(always)]
-fn passes<K: Kernel, C: Check<K>>(kernel: K, mode: Mode, window: &Window) -> bool {
+fn passes<K: Kernel, C: BlockCheck<K>>(kernel: K, mode: Mode, window: &BlockInContext) -> bool {
     let mut check = C::new(kernel);
     if let Mode::Alone(_) = mode {
         check.add(window);

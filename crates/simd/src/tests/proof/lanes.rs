@@ -4,7 +4,7 @@
 //! four lanes, the last two hold windows and the first two that earlier position.
 
 use super::required::{Context, Required, fits, for_each_context, must_take};
-use crate::vector::simd::{Positions, Simd, Verdict};
+use crate::vector::simd::{PositionCheck, Positions, Simd};
 
 /// A byte for each lane of as many vectors as hold 256 windows.
 type Lanes = [u8; 512];
@@ -60,7 +60,7 @@ struct Case<'a, S> {
 
 impl<S: Simd> Case<'_, S> {
     #[inline(always)]
-    fn prove<V: Verdict<S>>(&self) {
+    fn prove<V: PositionCheck<S>>(&self) {
         // A narrow check has failed at the position after a wider lead, as this also proves.
         if fits(V::WIDTH, self.context[0]) && fits(V::WIDTH, self.context[1]) {
             self.prove_added::<V, true>();
@@ -69,7 +69,7 @@ impl<S: Simd> Case<'_, S> {
     }
 
     #[inline(always)]
-    fn prove_added<V: Verdict<S>, const ALONE: bool>(&self) {
+    fn prove_added<V: PositionCheck<S>, const ALONE: bool>(&self) {
         let (simd, context @ [first, second, third]) = (self.simd, self.context);
         let word = |earlier, own| u32::from_le_bytes([earlier, earlier, own, own]);
         let fail = if fits(V::WIDTH, third) { &self.masks.fail } else { self.all };

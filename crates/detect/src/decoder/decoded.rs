@@ -9,13 +9,13 @@ pub(super) fn room_for(len: usize) -> usize {
 }
 
 /// How far a codec got. Without an error, what it did not read is the start of a character.
-pub(super) struct Step {
+pub(super) struct Decoded {
     pub(super) read: usize,
     pub(super) written: usize,
     pub(super) error: Option<Malformed>,
 }
 
-impl Step {
+impl Decoded {
     pub(super) fn clean(read: usize, written: usize) -> Self {
         Self { read, written, error: None }
     }

@@ -5,7 +5,7 @@ use crate::kernel::Kernel;
 
 /// How to check a stretch. Each `width` is enough for its widest character.
 #[derive(Clone, Copy)]
-pub(super) enum Plan {
+pub(super) enum Strategy {
     /// There is nothing to check.
     Ascii,
     /// Check only the blocks that hold or follow a non-ASCII byte. Each has a bit in `marks`.
@@ -16,7 +16,7 @@ pub(super) enum Plan {
     Dense { width: usize },
 }
 
-impl Plan {
+impl Strategy {
     #[inline(always)]
     pub(super) fn for_stretch<K: Kernel>(kernel: K, stretch: Stretch) -> Self {
         let (marks, all) = stretch.survey(kernel);

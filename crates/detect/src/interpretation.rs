@@ -20,7 +20,7 @@ pub(crate) const RULING: i32 = BIT;
 
 /// One explanation of the input.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Reading {
+pub(crate) struct Interpretation {
     pub(crate) encoding: Encoding,
     pub(crate) cost: i32,
     /// Whether some bytes are ill-formed in this encoding.
@@ -29,7 +29,7 @@ pub(crate) struct Reading {
     pub(crate) text: u64,
 }
 
-impl Reading {
+impl Interpretation {
     /// A reading that needs no scoring.
     pub(crate) fn certain(encoding: Encoding) -> Self {
         Self { encoding, cost: 0, is_damaged: false, text: 0 }
@@ -156,7 +156,7 @@ impl<const N: usize> Tally<N> {
         mut decoder: Decoder,
         mut bytes: &[u8],
         is_complete: bool,
-    ) -> Option<Reading> {
+    ) -> Option<Interpretation> {
         self.keep_pace(bytes);
         let mut units = [0; 12];
         loop {
@@ -177,7 +177,7 @@ impl<const N: usize> Tally<N> {
     }
 
     #[inline(always)]
-    fn read_utf16(mut self, bytes: &[u8], is_complete: bool) -> Option<Reading> {
+    fn read_utf16(mut self, bytes: &[u8], is_complete: bool) -> Option<Interpretation> {
         self.keep_pace(bytes);
         let (units, odd) = bytes.as_chunks();
         let is_big = self.encoding == Encoding::UTF_16BE;
@@ -234,9 +234,9 @@ impl<const N: usize> Tally<N> {
     }
 
     #[inline(always)]
-    fn finish(self) -> Reading {
+    fn finish(self) -> Interpretation {
         let Self { encoding, scorer, extra, is_damaged, text, .. } = self;
-        Reading { encoding, cost: scorer.finish() + extra, is_damaged, text }
+        Interpretation { encoding, cost: scorer.finish() + extra, is_damaged, text }
     }
 }
 

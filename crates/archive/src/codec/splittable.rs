@@ -1,11 +1,11 @@
 //! What a format must tell for its pieces to be decoded out of order.
 
-use super::stream::Decoder;
+use super::stream::Decompressor;
 
 /// A decoder that can start at any piece, and can take over a piece that another has decoded.
-pub(crate) trait Split: Decoder + Default + Send {
+pub(crate) trait Splittable: Decompressor + Default + Send {
     /// All that the decoding of a piece depends on, apart from its bytes.
-    type Entry: Copy + PartialEq + Send;
+    type EntryState: Copy + PartialEq + Send;
     /// All that later checks need to know of a piece.
     type Exit: Copy + Send;
 
@@ -15,18 +15,18 @@ pub(crate) trait Split: Decoder + Default + Send {
     const LOOK_AHEAD: u64 = 0;
 
     /// The first place in `bytes` that looks like the start of a piece, in a stream like `entry`'s.
-    fn find(bytes: &[u8], entry: Self::Entry) -> Option<(usize, Self::Entry)>;
+    fn find(bytes: &[u8], entry: Self::EntryState) -> Option<(usize, Self::EntryState)>;
 
     /// The size of the piece that starts with `head`, if it says so.
-    fn announced(_head: &[u8], _entry: Self::Entry) -> Option<Size> {
+    fn announced(_head: &[u8], _entry: Self::EntryState) -> Option<Size> {
         None
     }
 
     /// That of the piece that it has advanced to.
-    fn entry(&self) -> Self::Entry;
+    fn entry(&self) -> Self::EntryState;
 
     /// Makes it as if it had advanced to a piece.
-    fn enter(&mut self, entry: Self::Entry);
+    fn enter(&mut self, entry: Self::EntryState);
 
     /// That of the piece that it has just decoded.
     fn exit(&self) -> Self::Exit;
@@ -43,12 +43,12 @@ pub(crate) struct Size {
 }
 
 /// A decoder whose pieces are frames, which start with a magic number and share nothing.
-pub(crate) trait Framed: Decoder + Default + Send {
+pub(crate) trait Framed: Decompressor + Default + Send {
     const MAGIC: &[u8];
 }
 
-impl<D: Framed> Split for D {
-    type Entry = ();
+impl<D: Framed> Splittable for D {
+    type EntryState = ();
     type Exit = ();
 
     const CAN_MERGE: bool = true;
