@@ -53,7 +53,7 @@ pub enum Reason {
     DisputedSign(char, Box<Declaration>),
     #[error("this {} would still declare {}", .0.form(), .0.label())]
     LateLabel(Box<Declaration>),
-    #[error("a {} has parts with encodings of their own, and declares {}", .0.form(), .0.label())]
+    #[error("{}", .0.obstacle().unwrap_or_default())]
     Parts(Box<Declaration>),
     #[error("its control bytes suggest binary data")]
     ControlBytes,
