@@ -43,7 +43,7 @@ pub use archive::{Archive, Part};
 pub use codec::{AnyPreviews, Previews};
 pub use error::{Error, ErrorKind, Limit};
 pub use input::Input;
-pub use io::read_at_least;
+pub use io::{for_each_piece, read_at_least};
 pub use limits::Limits;
 pub use open::{Opened, Opener};
 pub use sniff::{Codec, Format, HEAD_LEN, is_compressed_extension, refuse_stub, sniff};

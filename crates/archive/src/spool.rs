@@ -1,9 +1,12 @@
 //! Keeps bytes to be read again, in flat memory.
 
 use std::io::{self, BufRead, Seek, SeekFrom, Write};
+use std::ops::ControlFlow::Continue;
 
 use tempfile::{SpooledData, SpooledTempFile};
 use utf8scan_parallel::Positioned;
+
+use crate::io::for_each_piece;
 
 /// More than this goes to a file that the system removes however the process ends.
 const MAX_IN_MEMORY: usize = 512 << 10;
@@ -18,10 +21,7 @@ impl Spool {
     /// All that is left of `stream`.
     pub fn copy_of(stream: &mut dyn BufRead) -> io::Result<Positioned> {
         let mut spool = Self::default();
-        while let bytes @ [_, ..] = stream.fill_buf()? {
-            let len = spool.write(bytes)?;
-            stream.consume(len);
-        }
+        let _ = for_each_piece(stream, usize::MAX, |it| spool.write_all(it).map(Continue))?;
         Ok(spool.finish())
     }
 

@@ -1,12 +1,10 @@
 //! The arguments that verbs share, and the engine's options that they stand for.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::{io, mem};
+use std::{io, path::PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ValueHint, value_parser};
-use same_file::Handle;
+use rayon::ThreadPoolBuilder;
 use utf8scan_engine::check::{Profile, Records};
 use utf8scan_engine::{Filter, Glob, Limits, Run, Source};
 
@@ -31,21 +29,19 @@ pub struct Inputs {
 impl Inputs {
     /// What the paths stand for, in their order.
     pub fn sources(&self) -> Vec<Source<'static>> {
-        let mut is_stdin_taken = false;
-        let source = |path: &Path| match stdio::is_named_by(path)
-            && mem::replace(&mut is_stdin_taken, true)
-        {
-            true => Source::unread(path, io::Error::other("standard input can be read only once")),
-            false => stdio::source(path),
+        let mut stdins = 0;
+        let source = |path: &PathBuf| {
+            stdins += u32::from(stdio::is_named_by(path));
+            let is_again = stdins > 1 && stdio::is_named_by(path);
+            let why = || io::Error::other("standard input can be read only once");
+            if is_again { Source::unread(path, why()) } else { stdio::source(path) }
         };
-        self.paths.iter().map(PathBuf::as_path).map(source).collect()
+        self.paths.iter().map(source).collect()
     }
 
     pub fn start(&self, report: &mut Report) -> Run {
-        let is_file = |output: &Handle| output.as_file().metadata().is_ok_and(|it| it.is_file());
-        let output = Handle::stdout().ok().filter(is_file).map(Arc::new);
-        let filter = Filter { globs: self.globs.clone(), gitignore: self.gitignore, output };
-        self.resources.start(&self.paths, filter, report)
+        let (globs, gitignore) = (self.globs.clone(), self.gitignore);
+        self.resources.start(&self.paths, Filter { globs, gitignore, skips_stdout: true }, report)
     }
 }
 
@@ -75,10 +71,8 @@ impl Resources {
     pub fn start(&self, paths: &[PathBuf], filter: Filter, report: &mut Report) -> Run {
         // Without the flag, rayon starts its pool at the first need, which a small file never has.
         if let Some(threads) = self.threads {
-            let _ = rayon::ThreadPoolBuilder::new()
-                .num_threads(threads.into())
-                .use_current_thread()
-                .build_global();
+            let pool = ThreadPoolBuilder::new().num_threads(threads.into());
+            let _ = pool.use_current_thread().build_global();
         }
         let Self { max_depth: depth, max_tar_header: tar_header, window_budget, .. } = *self;
         let limits = Limits { depth, tar_header, expansion: self.max_expansion, window_budget };

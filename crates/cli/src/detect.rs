@@ -38,7 +38,7 @@ pub fn run(args: &Args) -> Status {
     };
     let detect = Detect { among: args.among.clone() };
     let summary = detect.run(args.inputs.sources(), &run, &mut report.sink(word));
-    report.summary(&summary, &[], None);
+    report.summary(&summary, None);
     report.count_files(&summary, "read", "in no encoding");
     report.finish()
 }
@@ -79,6 +79,8 @@ fn fields(detection: &Detection) -> Value {
         "bom": detection.has_bom(),
         "candidates": Value::from_iter(candidates),
     });
-    detection.damaged().inspect(|damaged| fields["damaged"] = damaged.name().into());
+    if let Some(damaged) = detection.damaged() {
+        fields["damaged"] = damaged.name().into();
+    }
     fields
 }

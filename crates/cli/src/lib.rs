@@ -18,8 +18,7 @@ mod split;
 mod status;
 mod stdio;
 
-use std::ffi::OsString;
-use std::io;
+use std::{ffi::OsString, io, path::PathBuf};
 
 use clap::{CommandFactory, Parser};
 
@@ -42,9 +41,17 @@ enum Verb {
     /// List the files that start with a UTF-8 BOM, or remove it
     StripBom(fix::StripBomArgs),
     /// Print a completion script for a shell
-    Completions(manual::CompletionArgs),
+    Completions {
+        /// The shell that will read the script
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
     /// Write the man pages
-    Man(manual::ManArgs),
+    Man {
+        /// The folder for utf8scan.1 and a page for each verb
+        #[arg(value_hint = clap::ValueHint::DirPath)]
+        folder: PathBuf,
+    },
 }
 
 /// Runs the verb that `arguments` name, after the program's own name.
@@ -57,8 +64,8 @@ pub fn run(arguments: &[OsString]) -> Status {
         Verb::Convert(args) => fix::convert(&args),
         Verb::Repair(args) => fix::repair(&args),
         Verb::StripBom(args) => fix::strip_bom(&args),
-        Verb::Completions(args) => manual::completions(&args, Verb::command()),
-        Verb::Man(args) => manual::man(&args, Verb::command()),
+        Verb::Completions { shell } => manual::completions(shell, Verb::command()),
+        Verb::Man { folder } => manual::man(&folder, Verb::command()),
     }
 }
 

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::{io, slice};
 
 use clap::ValueHint;
-use utf8scan_engine::check::{Counts, Finding, Kind, Records};
+use utf8scan_engine::check::{Finding, Kind, Records};
 use utf8scan_engine::fix::split::{Sorted, Split};
-use utf8scan_engine::{Event, Filter, Name, Source, write::Target};
+use utf8scan_engine::{Event, Filter, Name, write::Target};
 
 use crate::args::{RecordArgs, Resources};
 use crate::findings::{Wording, reason};
-use crate::report::{Flags, Report, counted};
+use crate::report::{Flags, Report, counted, json::count_fields};
 use crate::{escape, signals, status::Status, stdio};
 
 #[derive(clap::Args)]
@@ -34,43 +34,40 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Status {
-    let (mut report, mut totals) =
-        (Report::new(Flags { json: args.json, ..Flags::default() }), Counts::default());
-    let targets = [&stdio::target(&args.good), &stdio::target(&args.bad)];
-    let mut source = stdio::source(&args.path);
+    let targets = [&args.good, &args.bad].map(|path| stdio::target(path));
     if let Some(it) = targets.iter().find(|it| args.json && it.collides_with(&Target::Stdout)) {
-        let why = it.failure(io::Error::other("--json needs standard output for itself"));
-        (source, report.flags.json) = (Source::unread(&args.path, why), false);
+        let why = io::Error::other("--json needs standard output for itself");
+        return Report::default().fail(it.name().path(), why);
     }
+    let mut report = Report::new(Flags { json: args.json, ..Flags::default() });
     // Standard input has no name to go by.
     let by_output = || stdio::is_named_by(&args.path).then(|| Records::of(&Name::of(&args.good)));
     let records = args.records.cut.or_else(by_output);
     let split = Split { profile: args.records.profile(), records, explain: args.json };
     let run = args.resources.start(slice::from_ref(&args.path), Filter::default(), &mut report);
-    let (wording, shown) = (Wording::new(report.flags), escape::name(&source.name));
+    let (wording, source) = (Wording::new(report.flags, true), stdio::source(&args.path));
+    let shown = escape::name(&source.name);
     let word = |report: &mut Report, event: &Event<Finding>| {
         let Event::Found(name, finding) = event else { return };
+        let line = |wording: &Wording| wording.word(name, slice::from_ref(finding));
         if args.json {
-            wording.word(name, slice::from_ref(finding)).print(&mut totals, report);
+            report.findings(&line(&wording));
         }
-        match finding.kind {
-            Kind::Binary(_) => {
-                report.note(format_args!("{shown}: {}; only text can be split", reason(finding)))
+        report.note(match finding.kind {
+            Kind::Binary(_) => format!("{shown}: {}; only text can be split", reason(finding)),
+            Kind::Wide(it) => {
+                format!("{shown}: this is {it}, whose lines cannot be split; convert it first")
             }
-            Kind::Wide(it) => report.note(format_args!(
-                "{shown}: this is {it}, whose lines cannot be split; convert it first"
-            )),
             Kind::UnclosedQuote => {
-                let line = Wording::default().word(name, slice::from_ref(finding)).lines;
-                report.note(String::from_utf8_lossy(line.trim_ascii_end()));
+                String::from_utf8_lossy(line(&Wording::default()).trim_ascii_end()).into()
             }
-            _ => {}
-        }
+            _ => return,
+        });
     };
     signals::watch();
-    let (summary, sorted) = split.run(source, targets, &run, &mut report.sink(word));
-    let own = Vec::from_iter(sorted.iter().flat_map(|it| [("good", it.good), ("bad", it.bad)]));
-    report.summary(&summary, &own, Some(&totals));
+    let (summary, sorted) = split.run(source, targets.each_ref(), &run, &mut report.sink(word));
+    let own = sorted.iter().flat_map(|it| [("good", it.good.into()), ("bad", it.bad.into())]);
+    report.summary(&summary, own.chain(count_fields(&wording.totals())));
     if let Some(Sorted { records, good, bad, is_first_bad, .. }) = sorted {
         if is_first_bad && records == Records::Csv {
             report.note(shown + ": record 1 is bad, so the good records have no header");

@@ -1,7 +1,5 @@
 //! The exit status.
 
-use std::process::ExitCode;
-
 /// How a run ended. Of two outcomes, the greater wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -20,10 +18,4 @@ Exit status:
   0  Everything was read to its end and is fine, or the rewrite was done
   1  A finding
   2  Something could not be read or written, no file was there, or the call was wrong";
-}
-
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        Self::from(status as u8)
-    }
 }

@@ -4,7 +4,7 @@
 const PAIR_LEN: usize = 6;
 
 /// The character for the pair that `bytes` starts with.
-pub fn decode_pair(bytes: &[u8]) -> Option<char> {
+pub(crate) fn decode_pair(bytes: &[u8]) -> Option<char> {
     let [0xED, a @ 0xA0..=0xAF, b @ 0x80..=0xBF, 0xED, c @ 0xB0..=0xBF, d @ 0x80..=0xBF, ..] =
         *bytes
     else {

@@ -216,6 +216,13 @@ impl Detection {
     }
 }
 
+/// That of an empty input.
+impl Default for Detection {
+    fn default() -> Self {
+        crate::detect(&[])
+    }
+}
+
 impl fmt::Debug for Detection {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         (formatter.debug_struct("Detection"))

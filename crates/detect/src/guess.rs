@@ -22,8 +22,8 @@ impl Guess {
     /// How far to either side of the fault the text is looked at.
     pub const REACH: usize = 16 << 10;
 
-    /// For a text whose first fault is at `fault` in `bytes`, which lie at `offset` in it.
-    pub fn of_text(bytes: &[u8], offset: u64, fault: usize) -> Option<Self> {
+    /// For a text whose first fault is at offset `fault`, and that has `bytes` at `offset`.
+    pub fn of_text(bytes: &[u8], offset: u64, fault: u64) -> Option<Self> {
         // One stray letter says nothing about the text as a whole.
         let (guess, sample) = Self::around(bytes, offset, fault)?;
         let is_stray = sample.iter().filter(|byte| !byte.is_ascii()).nth(1).is_none();
@@ -31,17 +31,17 @@ impl Guess {
     }
 
     /// As [`of_text`](Self::of_text), for one record of it.
-    pub fn of_record(bytes: &[u8], offset: u64, fault: usize) -> Option<Self> {
+    pub fn of_record(bytes: &[u8], offset: u64, fault: u64) -> Option<Self> {
         // Records end at a byte, and so may start in the middle of a unit of UTF-16.
         let is_aligned = |guess: &Self| offset == 0 || guess.encoding.is_ascii_compatible();
         Self::around(bytes, offset, fault).map(|(guess, _)| guess).filter(is_aligned)
     }
 
     /// The guess and the sample that it rests on, unless that is UTF-8 with some damage.
-    fn around(bytes: &[u8], offset: u64, fault: usize) -> Option<(Self, &[u8])> {
+    fn around(bytes: &[u8], offset: u64, fault: u64) -> Option<(Self, &[u8])> {
         // The sample must not start inside a character of UTF-8, nor inside a unit of UTF-16.
-        let earliest = (offset + fault as u64).saturating_sub(Self::REACH as u64);
-        let earliest = earliest.next_multiple_of(2).saturating_sub(offset) as usize;
+        let earliest = fault.saturating_sub(Self::REACH as u64).next_multiple_of(2);
+        let [earliest, fault] = [earliest, fault].map(|at| at.saturating_sub(offset) as usize);
         let start = (earliest..fault).step_by(2).find(|&at| !is_continuation(bytes[at]));
         let (start, end) = (start.unwrap_or(fault), bytes.len().min(fault + Self::REACH));
         let (sample, onward) = (&bytes[start..end], &bytes[fault..end]);

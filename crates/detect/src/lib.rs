@@ -20,6 +20,7 @@ mod analysis;
 mod baseline;
 pub mod binary;
 mod boundary;
+mod cause;
 pub mod cesu8;
 mod confidence;
 mod damage;
@@ -47,6 +48,7 @@ mod utf16;
 
 pub use agreement::{Agreement, Disagreement, ill_formed_lines};
 pub use boundary::block_end;
+pub use cause::Cause;
 pub use declaration::{
     Declaration, Form, KeywordForm, TAIL_LEN, closing_declarations, declarations, late_declaration,
     relabel,
@@ -57,7 +59,7 @@ pub use detector::Detector;
 pub use encoding::Encoding;
 pub use encoding_rs;
 pub use guess::Guess;
-pub use label::{Label, UnknownLabel};
+pub use label::{Fallback, Label, UnknownLabel};
 pub use misfit::Misfit;
 pub use utf16::{ASCII_UTF16_WINDOW, ascii_utf16, wide_encoding};
 

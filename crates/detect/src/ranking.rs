@@ -7,6 +7,7 @@ use crate::interpretation::{HOPELESS, Interpretation, NO_LIMIT, is_ascii_text};
 use crate::model::ascii_cost;
 use crate::priors::{self, Hypothesis};
 use crate::sample::{NO_ACCIDENT, Sample};
+use crate::strays::is_mostly_utf8;
 use crate::{Encoding, baseline, damage};
 
 /// The sample means nothing in UTF-16, UTF-32 or ISO-2022-JP. They are judged on this much of the
@@ -57,10 +58,15 @@ impl Clues<'_> {
 
         let mut readings = Vec::with_capacity(16);
         readings.extend(utf8.and_then(|(text, hypothesis)| self.read_utf8(hypothesis, text)));
+        let read_damaged = |limit| damage::read(bytes, self.head, self.has_utf8_bom, limit);
+        // The likely best reading goes first, since it cuts the others short.
+        let is_mostly_utf8 =
+            text.is_none() && self.sample.high_bytes() >= NO_ACCIDENT && is_mostly_utf8(bytes);
+        readings.extend(is_mostly_utf8.then(|| read_damaged(NO_LIMIT)).flatten());
         let limit = self.read_others(hypotheses, &mut readings);
-        if text.is_none() {
-            readings.extend(damage::read(bytes, self.head, self.has_utf8_bom, limit));
-        } else if utf8.is_none() && !self.is_complete {
+        if text.is_none() && !is_mostly_utf8 {
+            readings.extend(read_damaged(limit));
+        } else if text.is_some() && utf8.is_none() && !self.is_complete {
             // It may turn out to be damaged, which is an answer whatever is considered.
             readings.extend(Interpretation::of_utf8(&priors::UTF_8, bytes, None, limit));
         }
@@ -99,10 +105,10 @@ impl Clues<'_> {
         Some(Interpretation { cost: words.cost.min(mentions), ..words })
     }
 
-    /// Adds to `readings`, which holds that in UTF-8 if it is well-formed, those in other encodings.
+    /// Adds to `readings`, which may hold that in UTF-8, those in other encodings.
     /// Returns the cost from which one more has no chance.
     fn read_others(&self, hypotheses: &[Hypothesis], readings: &mut Vec<Interpretation>) -> i32 {
-        let is_utf8 = !readings.is_empty();
+        let is_utf8 = readings.first().is_some_and(|utf8| !utf8.is_damaged);
         let mut limit = readings.first().map_or(NO_LIMIT, |utf8| utf8.cost + HOPELESS);
         // The best reading's estimate may be above its cost, and then so are its relatives'.
         let mut estimate_limit = limit;

@@ -30,6 +30,10 @@ impl Name {
         &self.0.1
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.members().iter().fold(self.path_bytes().len(), |len, member| len + member.len())
+    }
+
     pub(crate) fn with_members(&self, members: &[Vec<u8>]) -> Self {
         Self(Arc::new((self.path().to_owned(), members.to_vec())))
     }

@@ -1,16 +1,15 @@
 //! The one way in: takes a verb over the texts of its sources, and its events to the caller's sink.
 
 use std::collections::HashSet;
-use std::fs::{self, Metadata};
+use std::fs::Metadata;
 use std::ops::ControlFlow::{self, Break};
 
+use crate::{Input, Limits, Room};
 use utf8scan::parallel::ordered::{self, Sink};
-use utf8scan_archive::{AnyPreviews, Archive, Content, Input, Limits, Opened, Opener, Part, sniff};
+use utf8scan_archive::{AnyPreviews, Archive, Content, Member, Opened, Opener, Part, sniff};
 use utf8scan_detect::binary::starts_as_data;
 
-use crate::event::{Event, Failure, Summary, Verdict};
-use crate::input::{Filter, Source, walk};
-use crate::{control::Control, name::Name};
+use crate::{Control, Event, Failure, Filter, Name, Source, Summary, Verdict, walk};
 
 /// The options that all verbs share.
 ///
@@ -41,9 +40,9 @@ pub(crate) enum Scope<'a> {
 }
 
 /// One text that a source has led to.
+#[derive(Clone, Copy)]
 pub(crate) struct Text<'a> {
     pub name: &'a Name,
-    pub input: Input<'a>,
     /// Its format, if that is a binary one.
     pub binary: Option<&'static str>,
     pub is_named: bool,
@@ -55,18 +54,18 @@ pub(crate) struct Text<'a> {
 pub(crate) type Outlet<'a, T> = ordered::Outlet<'a, Event<T>>;
 
 /// What a verb does with one text.
-type Work<'a, T> = dyn Fn(Text<'_>, &mut Outlet<'_, T>) -> Result<Verdict, Failure> + Sync + 'a;
+type Work<'a, T> =
+    dyn Fn(Text<'_>, Input<'_>, &mut Outlet<'_, T>) -> Result<Verdict, Failure> + Sync + 'a;
 
 impl Run {
-    /// Opens `source`, and tells what it is. If it is small, `buffer` holds it.
+    /// Opens `source`, and tells what it is.
     pub fn open<'a>(
         &self,
         source: Source<'a>,
         opener: &Opener,
-        buffer: &'a mut Vec<u8>,
+        room: &'a mut Room,
     ) -> Result<Opened<'a>, Failure> {
-        let name = source.name.clone();
-        let mut input = source.open(buffer, &self.control)?;
+        let (name, mut input) = (source.name.clone(), source.open(room, &self.control)?);
         if self.text_only {
             let head = input.head()?;
             let data = || starts_as_data(&head).then_some("binary data");
@@ -86,108 +85,93 @@ impl Run {
     ) -> Summary {
         let sources: Vec<Source<'a>> = sources.into_iter().map(Into::into).collect();
         let names: Vec<_> = sources.iter().map(|source| source.name.clone()).collect();
-        let (may_repeat, mut paths) =
-            (matches!(scope, Scope::Files) && names.len() > 1, HashSet::new());
+        let (is_files, mut paths) = (matches!(scope, Scope::Files), HashSet::new());
         let found = walk(sources, &self.filter).filter(|source| {
-            let path = source.path().filter(|_| may_repeat).and_then(|it| it.canonicalize().ok());
-            path.is_none_or(|path| paths.insert(path))
+            let path = source.path().filter(|_| is_files && names.len() > 1);
+            path.and_then(|path| path.canonicalize().ok()).is_none_or(|path| paths.insert(path))
         });
-        let opener = Opener::new(self.limits);
-        let job = |buffer: &mut Vec<u8>, source: Source<'a>, outlet: &mut Outlet<'_, T>| {
+        let (opener, visit) = (Opener::new(self.limits), Visit { scope, work });
+        let job = |room: &mut Room, source: Source<'a>, outlet: &mut Outlet<'_, T>| {
             let (name, is_named) = (source.name.clone(), source.is_named);
-            let seen = source.path().filter(|_| matches!(scope, Scope::Files)).map(fs::metadata);
-            let seen = seen.and_then(Result::ok);
-            let visit = Visit { name: &name, is_named, seen: seen.as_ref(), scope, work };
-            let event =
-                match self.open(source, &opener, buffer).and_then(|it| visit.open(it, outlet)) {
-                    Ok(()) => return,
-                    Err(Failure::NotText(kind)) if !is_named || self.text_only => {
-                        Event::Skipped(name, kind)
-                    }
-                    Err(Failure::Write(to, error)) => {
-                        Event::Failed(to.clone(), Failure::Write(to, error))
-                    }
-                    Err(failure) => Event::Failed(name, failure),
-                };
-            let _ = outlet.accept(event);
+            let seen = source.path().filter(|_| is_files).and_then(|path| path.metadata().ok());
+            let text = Text { name: &name, binary: None, is_named, seen: seen.as_ref() };
+            let done = self.open(source, &opener, room).and_then(|it| visit.open(text, it, outlet));
+            let Err(failure) = done else { return };
+            let _ = outlet.accept(match failure {
+                Failure::NotText(kind) if !is_named || self.text_only => Event::Skipped(name, kind),
+                Failure::Write(ref output, _) => Event::Failed(output.clone(), failure),
+                _ => Event::Failed(name, failure),
+            });
         };
         let mut counter = Counter { sink, summary: Summary::default(), control: &self.control };
         let mut flow = ordered::for_each(found, job, &mut counter);
         let Summary { files, failed, .. } = counter.summary;
         if files + failed == 0 && flow.is_continue() && !self.text_only {
-            flow = names
-                .into_iter()
-                .try_for_each(|it| counter.accept(Event::Failed(it, Failure::NoText)));
+            let mut failures = names.into_iter().map(|name| Event::Failed(name, Failure::NoText));
+            flow = failures.try_for_each(|event| counter.accept(event));
         }
         Summary { is_stopped: flow.is_break(), ..counter.summary }
     }
 }
 
-/// Takes the work to the texts of one source.
+/// Takes the work to the texts of a source.
 struct Visit<'a, T> {
-    name: &'a Name,
-    is_named: bool,
-    seen: Option<&'a Metadata>,
     scope: Scope<'a>,
     work: &'a Work<'a, T>,
 }
 
 impl<T: Send> Visit<'_, T> {
-    fn open(&self, opened: Opened<'_>, outlet: &mut Outlet<'_, T>) -> Result<(), Failure> {
-        match (opened, self.scope) {
-            (Opened::Binary(format, _), Scope::Members(_)) if !self.is_named => {
-                Err(Failure::NotText(format))
+    fn open(&self, text: Text<'_>, it: Opened<'_>, to: &mut Outlet<'_, T>) -> Result<(), Failure> {
+        let (binary, input) = match (it, self.scope) {
+            (Opened::Plain(input), _) => (None, input),
+            (Opened::Binary(format, _), Scope::Members(_)) if !text.is_named => {
+                return Err(Failure::NotText(format));
             }
-            (Opened::Binary(format, input), _) => self.text(self.name, input, Some(format), outlet),
-            (Opened::Plain(input), _) => self.text(self.name, input, None, outlet),
-            (Opened::Archive(archive), Scope::Files) => {
-                Err(Failure::NotText(archive.format().name()))
+            (Opened::Binary(format, input), _) => (Some(format), input),
+            (Opened::Archive(it), Scope::Files) => {
+                return Err(Failure::NotText(it.format().name()));
             }
-            (Opened::Archive(archive), Scope::Stream) => archive.decompress(|stream| {
-                self.open(Opener::default().open(b"", Input::Stream(Box::new(stream)))?, outlet)
-            })?,
+            (Opened::Archive(archive), Scope::Stream) => {
+                return archive.decompress(|stream| {
+                    self.open(
+                        text,
+                        Opener::default().open(b"", Input::Stream(Box::new(stream)))?,
+                        to,
+                    )
+                })?;
+            }
             (Opened::Archive(archive), Scope::Members(previews)) => {
                 let _ = match archive.into_parts() {
-                    Ok(parts) => outlet.for_each(parts, |(): &mut (), part: Part, outlet| {
-                        let _ = self.members(part.into(), outlet);
+                    Ok(parts) => to.for_each(parts, |(): &mut (), part: Part, to| {
+                        let _ = self.members(text, part.into(), to);
                     }),
-                    Err(whole) => self.members(whole.with_previews(previews), outlet),
+                    Err(whole) => self.members(text, whole.with_previews(previews), to),
                 };
-                Ok(())
+                return Ok(());
             }
-        }
+        };
+        let verdict = (self.work)(Text { binary, ..text }, input, to)?;
+        let _ = to.accept(Event::Judged(text.name.clone(), verdict));
+        Ok(())
     }
 
-    fn members(&self, archive: Archive<'_>, outlet: &mut Outlet<'_, T>) -> ControlFlow<()> {
-        archive.visit(outlet.turn(), &mut |member| {
-            let name = self.name.with_members(member.names);
-            let is_named = self.is_named && member.names.is_empty();
-            let (stream, binary) = match member.content {
-                Content::Stream(stream) => (stream, None),
-                Content::Binary(format, stream) if is_named => (stream, Some(format)),
+    fn members(&self, outer: Text<'_>, of: Archive<'_>, to: &mut Outlet<'_, T>) -> ControlFlow<()> {
+        of.visit(to.turn(), &mut |Member { names, content }| {
+            let name = outer.name.with_members(names);
+            let opened = match content {
+                Content::Stream(stream) => Opened::Plain(Input::Stream(Box::new(stream))),
+                Content::Binary(format, stream) if outer.is_named && names.is_empty() => {
+                    Opened::Binary(format, Input::Stream(Box::new(stream)))
+                }
                 Content::Binary(kind, _) | Content::Special(kind) => {
-                    return outlet.accept(Event::Skipped(name, kind));
+                    return to.accept(Event::Skipped(name, kind));
                 }
-                Content::Failure(error) => {
-                    return outlet.accept(Event::Failed(name, error.clone().into()));
-                }
+                Content::Failure(why) => return to.accept(Event::Failed(name, why.clone().into())),
             };
             // The archive follows an error in reading with a failure that says more.
-            let _ = self.text(&name, Input::Stream(Box::new(stream)), binary, outlet);
-            outlet.flow()
+            let _ = self.open(Text { name: &name, ..outer }, opened, to);
+            to.flow()
         })
-    }
-
-    fn text<'a>(
-        &'a self,
-        name: &'a Name,
-        input: Input<'a>,
-        binary: Option<&'static str>,
-        outlet: &mut Outlet<'_, T>,
-    ) -> Result<(), Failure> {
-        let text = Text { name, input, binary, is_named: self.is_named, seen: self.seen };
-        (self.work)(text, outlet)
-            .map(|verdict| _ = outlet.accept(Event::Judged(name.clone(), verdict)))
     }
 }
 

@@ -8,6 +8,7 @@ use utf8scan_scalar::{Chunk, boundary::MAX_CUT};
 
 use crate::chunker::{Chunker, merge_in_order};
 use crate::positioned::Positioned;
+use crate::view::{Span, View};
 
 /// Chunks start on a cache line, where both the system's copy and the kernels are fastest.
 const ALIGN: usize = 64;
@@ -70,20 +71,21 @@ impl Chunker {
         input: &Positioned,
         range: Range<u64>,
         work: impl Fn(Chunk<'_>) -> T + Sync,
-        merge: impl FnMut(T) -> ControlFlow<B>,
+        mut merge: impl FnMut(T) -> ControlFlow<B>,
     ) -> io::Result<ControlFlow<B>> {
-        self.run_overlapping(input, range, 0, |chunk, _| work(chunk), merge)
+        let work = |view: View<'_>, span| work(view.chunk(span));
+        self.run_views(input, range, 0, work, |_, result| Ok(merge(result)))
     }
 
     /// As [`run_range`](Self::run_range), for work that looks up to `margin` bytes past either end
-    /// of its chunk. It also gets all that was read: `before`, `bytes` and what follows, joined.
-    pub fn run_overlapping<T: Send, B>(
+    /// of its chunk, and a merge that can fail.
+    pub fn run_views<T: Send, B>(
         &self,
         input: &Positioned,
         range: Range<u64>,
         margin: usize,
-        work: impl Fn(Chunk<'_>, &[u8]) -> T + Sync,
-        mut merge: impl FnMut(T) -> ControlFlow<B>,
+        work: impl Fn(View<'_>, Span) -> T + Sync,
+        mut merge: impl FnMut(Span, T) -> io::Result<ControlFlow<B>>,
     ) -> io::Result<ControlFlow<B>> {
         let (size, chunk_len) = (input.size(), self.chunk_len as u64);
         if range.start > size {
@@ -92,42 +94,34 @@ impl Chunker {
         }
         let whole_chunks = range.end.min(size).saturating_sub(range.start) / chunk_len;
         let offset_of = |index| range.start + index * chunk_len;
+        let work = |buffer: &mut Vec<u8>, index| {
+            let (view, span) = self.read(input, offset_of(index)..range.end, margin, buffer)?;
+            Ok((span, work(view, span)))
+        };
+        let mut merge = |done: io::Result<(Span, T)>| match done
+            .and_then(|(span, result)| Ok((merge(span, result)?, span.is_last)))
+        {
+            Ok((Continue(()), false)) => Continue(()),
+            ended => Break(ended.map(|(flow, _)| flow)),
+        };
         let mut buffer = Vec::new();
-        let flow = merge_in_order(
-            whole_chunks,
-            &mut buffer,
-            |buffer, index| {
-                let (chunk, around) =
-                    self.read(input, offset_of(index)..range.end, margin, buffer)?;
-                Ok(work(chunk, around))
-            },
-            |result| match result {
-                Ok(result) => merge(result).map_break(Ok),
-                Err(error) => Break(Err(error)),
-            },
-        );
-        if let Break(outcome) = flow {
-            return outcome.map(Break);
+        let mut flow = merge_in_order(whole_chunks, &mut buffer, work, &mut merge);
+        if flow.is_continue() {
+            // Only reading tells where the input ends by now.
+            let mut rest = (whole_chunks..).take_while(|&index| offset_of(index) < range.end);
+            flow = rest.try_for_each(|index| merge(work(&mut buffer, index)));
         }
-        // Only reading tells where the input ends by now.
-        for offset in (whole_chunks..).map(offset_of).take_while(|&offset| offset < range.end) {
-            let (chunk, around) = self.read(input, offset..range.end, margin, &mut buffer)?;
-            let flow = merge(work(chunk, around));
-            if flow.is_break() || chunk.is_last {
-                return Ok(flow);
-            }
-        }
-        Ok(Continue(()))
+        flow.break_value().unwrap_or(Ok(Continue(())))
     }
 
-    /// The first chunk of `range`, and that with its margins.
+    /// The first chunk of `range`, with its margins.
     fn read<'a>(
         &self,
         input: &Positioned,
         Range { start: offset, end }: Range<u64>,
         margin: usize,
         buffer: &'a mut Vec<u8>,
-    ) -> io::Result<(Chunk<'a>, &'a [u8])> {
+    ) -> io::Result<(View<'a>, Span)> {
         if buffer.is_empty() {
             *buffer = vec![0; MAX_CUT + ALIGN + self.chunk_len + 2 * margin];
         }
@@ -136,8 +130,12 @@ impl Chunker {
         let padding = (buffer.as_ptr().addr() + behind).wrapping_neg() % ALIGN;
         let buffer = &mut buffer[padding..][..behind + len + margin];
 
-        let filled = input.fill_at(buffer, offset - behind as u64)?;
-        let (before, bytes) = buffer[..filled.min(behind + len)].split_at(behind);
-        Ok((Chunk { offset, bytes, before, is_last: bytes.len() < len }, &buffer[..filled]))
+        let start = offset - behind as u64;
+        let view = input.fill_at(buffer, start).map(|len| View::closed(&buffer[..len], start))?;
+        let wanted = offset + len as u64;
+        Ok((
+            view,
+            Span { start: offset, end: view.end().min(wanted), is_last: view.end() < wanted },
+        ))
     }
 }

@@ -8,8 +8,10 @@ mod file;
 pub mod ordered;
 mod positioned;
 mod validate;
+mod view;
 
 pub use chunker::Chunker;
 pub use positioned::{Positioned, ReadAt};
 pub use utf8scan_scalar::Chunk;
 pub use validate::from_utf8;
+pub use view::{Span, View};

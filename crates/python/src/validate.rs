@@ -56,7 +56,7 @@ pub fn validate(data: &Bound<'_, PyAny>, profile: Option<&str>) -> PyResult<()> 
 fn validate_in_context(data: &Bound<'_, PyBytes>, profile: &str) -> PyResult<()> {
     let check = Check { profile: parse("profile", profile)?, ..Check::default() };
     let bytes = data.as_bytes();
-    let first = || check.for_values()(bytes).pop();
+    let first = || check.value(bytes).pop();
     let Some(found) = detach_if(data.py(), bytes.len() >= LONG, first) else { return Ok(()) };
     let reason = utf8scan_cli::records::reason(&found);
     Err(error(data, found.offset, found.excerpt.bytes(), found.kind, reason))

@@ -4,6 +4,7 @@ mod buffered;
 mod peek;
 
 use std::io::{self, BufRead, Read};
+use std::ops::ControlFlow::{self, Continue};
 
 pub(crate) use buffered::{Buffered, PooledBuffer};
 pub(crate) use peek::Peek;
@@ -44,14 +45,31 @@ pub(crate) fn read_buffered(reader: &mut dyn BufRead, buffer: &mut [u8]) -> io::
     Ok(read)
 }
 
-/// Reads to the end, which is where a layer checks itself.
-pub(crate) fn drain(reader: &mut dyn BufRead) -> io::Result<()> {
+/// Gives `visit` the pieces that `reader` lends, of at most `max_len` bytes, until it ends or
+/// `visit` breaks.
+pub fn for_each_piece(
+    reader: &mut dyn BufRead,
+    max_len: usize,
+    mut visit: impl FnMut(&[u8]) -> io::Result<ControlFlow<()>>,
+) -> io::Result<ControlFlow<()>> {
     loop {
-        match reader.fill_buf()?.len() {
-            0 => return Ok(()),
-            len => reader.consume(len),
+        let piece = match reader.fill_buf() {
+            Ok([]) => return Ok(Continue(())),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            piece => piece?,
+        };
+        let len = piece.len().min(max_len);
+        let flow = visit(&piece[..len])?;
+        reader.consume(len);
+        if flow.is_break() {
+            return Ok(flow);
         }
     }
+}
+
+/// Reads to the end, which is where a layer checks itself.
+pub(crate) fn drain(reader: &mut dyn BufRead) -> io::Result<()> {
+    for_each_piece(reader, usize::MAX, |_| Ok(Continue(()))).map(drop)
 }
 
 /// Discards `len` bytes. False if there are fewer.

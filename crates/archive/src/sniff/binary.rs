@@ -73,8 +73,24 @@ const SIGNATURES: &[Signature] = &[
     ("AppleDouble file", b"\0\x05\x16\x07", |h| matches!(h.array(4), Some([0, 1 | 2, 0, 0]))),
 ];
 
+/// For each first byte, a bit for each signature that can start with it. Every file of a tree comes
+/// here, and most have none to try.
+static CANDIDATES: [u128; 256] = {
+    let (mut candidates, mut step) = ([0; 256], 0);
+    while step < 256 * SIGNATURES.len() {
+        let (byte, index) = (step % 256, step / 256);
+        let magic = SIGNATURES[index].1;
+        candidates[byte] |= ((magic.is_empty() || magic[0] as usize == byte) as u128) << index;
+        step += 1;
+    }
+    candidates
+};
+
 pub(super) fn recognise(head: Head<'_>) -> Option<&'static str> {
-    let matching = || SIGNATURES.iter().filter(|(_, magic, _)| head.has(0, magic));
+    let candidates = CANDIDATES[usize::from(head.byte(0)?)];
+    let rest = std::iter::successors(Some(candidates), |bits| Some(bits & bits.checked_sub(1)?));
+    let tried = rest.map_while(|bits| SIGNATURES.get(bits.trailing_zeros() as usize));
+    let matching = || tried.clone().filter(|(_, magic, _)| head.has(0, magic));
     // Small numbers start all sorts of files, and UTF-32 text.
     let is_distinct = |magic: &[u8]| magic.len() >= 4 && magic[0] != 0;
     matching()

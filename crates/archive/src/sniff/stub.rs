@@ -52,9 +52,12 @@ pub fn refuse_stub(name: &[u8], input: &mut dyn BufRead) -> Result<(), Error> {
 
 /// Whether `extension`, in any case, is that of some compressed format, read here or not.
 pub fn is_compressed_extension(extension: &[u8]) -> bool {
-    const ALL: &str = "7z bgz br bz bz2 bzip2 gz gzip lz lz4 lzma lzo rar snappy sz taz tb2 tbz \
-        tbz2 tgz tlz txz tzst xz z zip zst zstd zz";
-    ALL.split(' ').any(|known| extension.eq_ignore_ascii_case(known.as_bytes()))
+    const ALL: [&str; 29] = [
+        "7z", "bgz", "br", "bz", "bz2", "bzip2", "gz", "gzip", "lz", "lz4", "lzma", "lzo", "rar",
+        "snappy", "sz", "taz", "tb2", "tbz", "tbz2", "tgz", "tlz", "txz", "tzst", "xz", "z", "zip",
+        "zst", "zstd", "zz",
+    ];
+    ALL.iter().any(|known| extension.eq_ignore_ascii_case(known.as_bytes()))
 }
 
 pub(crate) fn is_archive_name(name: &[u8]) -> bool {

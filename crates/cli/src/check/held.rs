@@ -43,7 +43,7 @@ impl ValidNames {
             let mut lines = BufReader::new(lines.into_inner()?.finish().reader_from(0)).lines();
             lines.try_for_each(|line| line.map(|line| report.line(line)))
         });
-        printed.unwrap_or_else(|error| report.failure(archive.path(), error));
+        printed.unwrap_or_else(|why| report.account_for(&Event::<()>::Failed(archive, why.into())));
     }
 }
 

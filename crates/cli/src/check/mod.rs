@@ -2,13 +2,13 @@
 
 mod held;
 
-use utf8scan_engine::check::{Check, Counts, Finding, Wanted};
+use utf8scan_engine::check::{Check, Finding, Wanted};
 use utf8scan_engine::{Backend, Event, Name, Run};
 
 use self::held::ValidNames;
 use crate::args::{Inputs, RecordArgs, one_of};
-use crate::findings::{Worded, Wording, print_totals};
-use crate::report::{Flags, Report};
+use crate::findings::{Wording, print_totals};
+use crate::report::{Flags, Report, json::count_fields};
 use crate::{escape, status::Status};
 
 #[derive(clap::Args)]
@@ -73,10 +73,10 @@ pub fn run(args: &Args) -> Status {
     };
     let mut report = Report::new(flags);
     let run = Run { raw: args.raw, text_only: args.text_only, ..args.inputs.start(&mut report) };
-    let (wording, mut totals) = (Wording::new(flags), Counts::default());
+    let wording = Wording::new(flags, json || args.each_record);
     let mut valid_names = ValidNames::default();
-    let print = |report: &mut Report, event: &Event<Worded>| match event {
-        Event::Found(_, worded) => worded.print(&mut totals, report),
+    let print = |report: &mut Report, event: &Event<Vec<u8>>| match event {
+        Event::Found(_, lines) => report.findings(lines),
         _ if args.quiet => {}
         _ if args.invert => valid_names.take(event, report),
         Event::Judged(name, verdict) if args.list && !verdict.is_valid => {
@@ -87,7 +87,8 @@ pub fn run(args: &Args) -> Status {
     let word = |name: &Name, findings: &[Finding]| vec![wording.word(name, findings)];
     let summary = check.run_in_batches(args.inputs.sources(), &run, &mut report.sink(print), word);
     valid_names.release(&mut report);
-    report.summary(&summary, &[], Some(&totals));
+    let totals = wording.totals();
+    report.summary(&summary, count_fields(&totals));
     if args.each_record && !json {
         print_totals(totals, &mut report);
     }

@@ -16,11 +16,11 @@ pub fn push_lines(out: &mut Vec<u8>, finding: &Finding, bad: anstyle::Style) {
     let (indent, marks) = (" ".repeat(left.width()), "^".repeat(marked.width().max(1)));
     push(out, format_args!("    {left}{bad}{marked}{bad:#}{right}\n"));
     push(out, format_args!("    {indent}{bad}{marks}{bad:#}\n    "));
-    let before = excerpt.before().rchunks(HEX_CONTEXT).next();
-    before.inspect(|before| _ = out.hex(before).text(" "));
-    out.text(&format!("{bad}[")).hex(excerpt.bytes()).text(&format!("]{bad:#}"));
-    excerpt.after().chunks(HEX_CONTEXT).next().inspect(|after| _ = out.text(" ").hex(after));
-    out.text("\n");
+    let before = excerpt.before().rchunks(HEX_CONTEXT).next().unwrap_or_default();
+    let after = excerpt.after().chunks(HEX_CONTEXT).next().unwrap_or_default();
+    let gap = |bytes: &[u8]| if bytes.is_empty() { "" } else { " " };
+    out.hex(before).text(gap(before)).text(&format!("{bad}[")).hex(excerpt.bytes());
+    out.text(&format!("]{bad:#}")).text(gap(after)).hex(after).text("\n");
 }
 
 /// Where the line is longer than the excerpt, a character that the cut broke is left out.

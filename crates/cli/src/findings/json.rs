@@ -6,14 +6,12 @@ use super::put::Put;
 use super::text::{push_cause, reason};
 use crate::report::json::push_value;
 
-/// Appends the rest of its record.
+/// Appends its record, which has this `start`.
 #[inline]
-pub fn push_fields(out: &mut Vec<u8>, finding: &Finding) {
-    let bytes = finding.excerpt.bytes();
-    out.text(r#","offset":"#)
-        .number(finding.offset)
-        .text(r#","length":"#)
-        .number(bytes.len() as u64);
+pub fn push_fields(out: &mut Vec<u8>, start: &[u8], finding: &Finding) {
+    out.extend_from_slice(start);
+    let (offset, bytes) = (finding.offset, finding.excerpt.bytes());
+    out.text(r#","offset":"#).number(offset).text(r#","length":"#).number(bytes.len() as u64);
     out.text(r#","line":"#).number(finding.line).text(r#","column":"#).number(finding.column);
     if let Some(record) = finding.record {
         out.text(r#","record":"#).number(record);

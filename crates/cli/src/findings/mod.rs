@@ -5,16 +5,16 @@ mod json;
 mod put;
 mod text;
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, io, sync::Mutex};
 
 use anstream::{AutoStream, ColorChoice};
-use anstyle::{AnsiColor, Style};
+use anstyle::AnsiColor::{Green, Magenta, Red};
 use utf8scan_engine::Name;
 use utf8scan_engine::check::{Counts, Finding};
 
 pub use self::{json::push_fields, text::reason};
-use crate::report::{self, Flags, Report, push};
-use crate::{escape, status::Status};
+use crate::escape;
+use crate::report::{Flags, Report, json::push_start, push};
 
 /// What most lines fit in.
 const LINE_LEN: usize = 192;
@@ -24,68 +24,54 @@ const LINE_LEN: usize = 192;
 pub struct Wording {
     flags: Flags,
     /// Those of names, of places and of bad bytes.
-    colours: [Style; 3],
-}
-
-/// Some findings of one text, in words.
-pub struct Worded {
-    pub lines: Vec<u8>,
-    counts: Counts,
+    colours: [anstyle::Style; 3],
+    /// Of all that has been worded, if they are wanted.
+    totals: Option<Mutex<Counts>>,
 }
 
 impl Wording {
     /// In colour, if standard output takes that.
-    pub fn new(flags: Flags) -> Self {
-        let [name, place, bad] =
-            [AnsiColor::Magenta, AnsiColor::Green, AnsiColor::Red].map(AnsiColor::on_default);
-        let is_plain =
-            AutoStream::auto(std::io::stdout()).current_choice() != ColorChoice::AlwaysAnsi;
-        Self {
-            flags,
-            colours: if is_plain { Default::default() } else { [name, place, bad.bold()] },
-        }
+    pub fn new(flags: Flags, has_totals: bool) -> Self {
+        let colours = [Magenta.on_default(), Green.on_default(), Red.on_default().bold()];
+        let is_plain = AutoStream::auto(io::stdout()).current_choice() != ColorChoice::AlwaysAnsi;
+        let colours = if is_plain { Default::default() } else { colours };
+        Self { flags, colours, totals: has_totals.then(Mutex::default) }
     }
 
-    pub fn word(&self, name: &Name, findings: &[Finding]) -> Worded {
-        let (Flags { json, verbose, .. }, [colour, place, bad]) = (self.flags, self.colours);
-        let (mut start, mut lines) = (Vec::new(), Vec::with_capacity(findings.len() * LINE_LEN));
-        match json {
-            true => report::json::push_start(&mut start, "finding", Some(name)),
-            false => {
-                push(&mut start, format_args!("{colour}{}{colour:#}:{place}", escape::name(name)))
-            }
+    /// The lines for some findings of one text.
+    pub fn word(&self, name: &Name, findings: &[Finding]) -> Vec<u8> {
+        if let Some(Ok(mut totals)) = self.totals.as_ref().map(Mutex::lock) {
+            findings.iter().for_each(|finding| totals.add(finding));
         }
-        let (reset, mut counts) = (format!("{place:#}"), Counts::default());
+        let (mut start, mut lines) = (Vec::new(), Vec::with_capacity(findings.len() * LINE_LEN));
+        if self.flags.json {
+            push_start(&mut start, "finding", Some(name));
+            findings.iter().for_each(|finding| push_fields(&mut lines, &start, finding));
+            return lines;
+        }
+        let [colour, place, bad] = self.colours;
+        push(&mut start, format_args!("{colour}{}{colour:#}:{place}", escape::name(name)));
+        let reset = format!("{place:#}");
         for finding in findings {
-            counts.add(finding);
-            lines.extend_from_slice(&start);
-            if json {
-                push_fields(&mut lines, finding)
-            } else {
-                text::push_rest(&mut lines, finding, &reset)
-            }
-            if verbose && !json {
+            text::push_line(&mut lines, &start, finding, &reset);
+            if self.flags.verbose {
                 excerpt::push_lines(&mut lines, finding, bad);
             }
         }
-        Worded { lines, counts }
+        lines
     }
-}
 
-impl Worded {
-    /// Prints them, and adds them to `totals`.
-    pub fn print(&self, totals: &mut Counts, report: &mut Report) {
-        totals.merge(&self.counts);
-        report.raise(Status::Finding);
-        report.result(|out| out.extend_from_slice(&self.lines));
+    pub fn totals(self) -> Counts {
+        self.totals.and_then(|totals| totals.into_inner().ok()).unwrap_or_default()
     }
 }
 
 /// Prints `totals` as a table, the most frequent first.
 pub fn print_totals(totals: Counts, report: &mut Report) {
-    for (title, mut rows) in [("kind", totals.kinds), ("encoding", totals.encodings)] {
-        rows.sort_by_key(|&(_, count)| Reverse(count));
-        rows.first().inspect(|_| report.note(format_args!("records  {title}")));
+    let tables = [("kind", totals.kinds), ("encoding", totals.encodings)];
+    for (title, mut rows) in tables.into_iter().filter(|(_, rows)| !rows.is_empty()) {
+        rows.sort_by_key(|&(name, count)| (Reverse(count), name));
+        report.note(format_args!("records  {title}"));
         rows.iter().for_each(|(name, count)| report.note(format_args!("{count:7}  {name}")));
     }
 }

@@ -2,25 +2,23 @@
 
 use utf8scan::ErrorKind;
 use utf8scan_engine::Encoding;
-use utf8scan_engine::check::{Cause, Excerpt, Finding, JsonFault, Kind};
+use utf8scan_engine::check::Cause::{self, Windows1252, Windows1252OrCut};
+use utf8scan_engine::check::{Excerpt, Finding, JsonFault, Kind};
 
 use super::put::Put;
 use crate::{escape, report::push};
 
-/// Appends what follows the name. `reset` ends the colour of the place.
-pub fn push_rest(out: &mut Vec<u8>, finding: &Finding, reset: &str) {
+/// Appends its line, which has this `start`. `reset` ends the colour of the place.
+pub fn push_line(out: &mut Vec<u8>, start: &[u8], finding: &Finding, reset: &str) {
+    out.extend_from_slice(start);
     out.number(finding.line).text(":").number(finding.column).text(reset);
     push_kind(out.text(": byte ").number(finding.offset).text(": "), finding);
     if let Some(cause) = finding.cause {
         push_cause(out.text(" ("), cause, "\"").text("?)");
     }
-    let is_said = |encoding| match finding.cause {
-        Some(Cause::Windows1252(_) | Cause::Windows1252OrCut(_)) => {
-            encoding == Encoding::WINDOWS_1252
-        }
-        _ => matches!(finding.kind, Kind::Wide(_)),
-    };
-    if let Some(guess) = finding.guess.filter(|guess| !is_said(guess.encoding)) {
+    let is_western = matches!(finding.cause, Some(Windows1252(_) | Windows1252OrCut(_)));
+    let unsaid = finding.guess.filter(|it| !(is_western && it.encoding == Encoding::WINDOWS_1252));
+    if let Some(guess) = unsaid.filter(|_| !matches!(finding.kind, Kind::Wide(_))) {
         let verb = if guess.is_clear { "; the text looks like " } else { "; the text may be " };
         out.text(verb).text(guess.encoding.name());
     }
@@ -72,23 +70,18 @@ fn push_ill_formed(out: &mut Vec<u8>, kind: ErrorKind, excerpt: &Excerpt) {
     if matches!(lead, 0xE0 | 0xED | 0xF0 | 0xF4) && !is_cut {
         out.text(" ").hex(next);
     }
-    match kind {
-        ErrorKind::UnexpectedContinuation => {
-            out.text(" continues a character, but none has started")
-        }
-        ErrorKind::Overlong => out.text(" starts an overlong form"),
-        ErrorKind::Surrogate => out.text(" starts a UTF-16 surrogate"),
-        ErrorKind::TooLarge => out.text(" starts a value past U+10FFFF"),
-        ErrorKind::InvalidByte => out.text(" is never used in UTF-8"),
-        ErrorKind::MissingContinuation | ErrorKind::Truncated => {
-            out.text(" starts a ").number(lead.leading_ones().into()).text("-byte character, but ");
-            if next.is_empty() {
-                out.text("the input ends")
-            } else {
-                out.hex(next).text(" follows")
-            }
-        }
-    };
+    out.text(match kind {
+        ErrorKind::UnexpectedContinuation => " continues a character, but none has started",
+        ErrorKind::Overlong => " starts an overlong form",
+        ErrorKind::Surrogate => " starts a UTF-16 surrogate",
+        ErrorKind::TooLarge => " starts a value past U+10FFFF",
+        ErrorKind::InvalidByte => " is never used in UTF-8",
+        ErrorKind::MissingContinuation | ErrorKind::Truncated => " starts a ",
+    });
+    if is_cut {
+        out.number(lead.leading_ones().into()).text("-byte character, but ").hex(next);
+        out.text(if next.is_empty() { "the input ends" } else { " follows" });
+    }
 }
 
 /// Appends `cause`, with `quote` around any character, which is printable and not ASCII.
@@ -105,20 +98,17 @@ pub fn push_cause<'a>(out: &'a mut Vec<u8>, cause: Cause, quote: &str) -> &'a mu
         Cause::JavaNul => out.text("C0 80, Java's form of NUL"),
         Cause::OldForm(len) => out.text("an old ").number(len.into()).text("-byte form"),
         Cause::CutAtLineEnd => out.text(CUT),
-        Cause::Windows1252(letter) => quoted(out.text("Windows-1252 "), letter),
-        Cause::Windows1252OrCut(it) => {
-            quoted(out.text("Windows-1252 "), it).text(", or ").text(CUT)
-        }
+        Windows1252(letter) => quoted(out.text("Windows-1252 "), letter),
+        Windows1252OrCut(it) => quoted(out.text("Windows-1252 "), it).text(", or ").text(CUT),
     }
 }
 
 /// What goes before the name of a binary format.
 fn article(format: &str) -> &str {
-    let has_vowel =
-        ["A", "E", "O", "i", "HDF", "LLVM", "SQL"].iter().any(|it| format.starts_with(it));
+    const VOWELS: [&str; 7] = ["A", "E", "O", "i", "HDF", "LLVM", "SQL"];
     match format.rsplit_once(' ') {
         Some((_, "audio" | "media")) => "",
-        _ if has_vowel => "an ",
+        _ if VOWELS.iter().any(|start| format.starts_with(start)) => "an ",
         _ => "a ",
     }
 }

@@ -26,15 +26,11 @@ pub fn hint(refusal: &Refusal, fix: &Fix) -> Option<&'static str> {
         Reason::Disagrees(..) => "cut the file there, and fix each part",
         Reason::Doubtful(..) if is_repair => "if it is not, repair a copy with -o",
         Reason::Doubtful(..) => "cut the file there, or name it and confirm with --from",
-        Reason::DisputedSign(..) => {
-            "to take that of Windows, name the file and confirm with --from"
-        }
+        Reason::DisputedSign(..) => "to take that of Windows, name the file and give --from",
         Reason::LateLabel(_) => "make a copy with -o, and correct the label there",
         Reason::Parts(_) if is_repair => "a copy can be made with -o",
         Reason::Parts(_) => "a copy can be made with --from",
-        Reason::ControlBytes => {
-            "if it is text, name it on the command line, or make a copy with -o"
-        }
+        Reason::ControlBytes => "if it is text, name it on the command line, or copy it with -o",
         _ => return None,
     })
 }
@@ -42,25 +38,20 @@ pub fn hint(refusal: &Refusal, fix: &Fix) -> Option<&'static str> {
 /// The words of the command that applies `remedy` to `name`. It overwrites the input only if that
 /// was asked for and the remedy is sure.
 pub fn command(remedy: &Remedy, name: &Name, output: Option<&Path>) -> String {
-    let flag =
-        |flag, label: Option<Label>| label.map(|it| format!(" {flag} {it}")).unwrap_or_default();
-    let verb = match &remedy.fix {
-        Fix::Convert(it) => format!("convert{}", flag("--from", it.from)),
-        Fix::Repair(it) if it.cesu8 => "repair --cesu8".into(),
-        Fix::Repair(it) => {
-            format!("repair{}", flag("--fallback", it.fallback.map(|it| it.label())))
-        }
-        Fix::StripBom => "strip-bom".into(),
+    let (verb, label) = match &remedy.fix {
+        Fix::Convert(it) => ("convert", it.from.map(|label| ("from", label))),
+        Fix::Repair(it) if it.cesu8 => ("repair --cesu8", None),
+        Fix::Repair(it) => ("repair", it.fallback.map(|it| ("fallback", it.label()))),
+        Fix::StripBom => ("strip-bom", None),
     };
-    let to = match output {
-        None if remedy.is_sure => " --write".into(),
-        Some(it) if !stdio::is_named_by(it) && (remedy.is_sure || !it.exists()) => {
-            format!(" -o {}", quoted(it))
-        }
-        _ => String::new(),
-    };
-    let input = (!stdio::is_named_by(name.path())).then(|| format!(" {}", quoted(name.path())));
-    format!("utf8scan {verb}{to}{}", input.unwrap_or_default())
+    let is_file = |path: &&Path| !stdio::is_named_by(path);
+    let copy = output.filter(is_file).filter(|path| remedy.is_sure || !path.exists());
+    let mut words = format!("utf8scan {verb}");
+    words.extend(label.map(|(flag, label)| format!(" --{flag} {label}")));
+    words.extend((output.is_none() && remedy.is_sure).then_some(" --write"));
+    words.extend(copy.map(|path| format!(" -o {}", quoted(path))));
+    words.extend(Some(name.path()).filter(is_file).map(|path| format!(" {}", quoted(path))));
+    words
 }
 
 /// `path` as one word for a POSIX shell, which neither that nor the terminal nor we act on.

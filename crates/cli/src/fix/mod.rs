@@ -10,6 +10,7 @@ use clap::ValueHint;
 use utf8scan_engine::fix::{self, Convert, Fallback, Fix, Outcome, Repair};
 use utf8scan_engine::{Encoding, Event, Label, Summary, write::Target};
 
+use self::words::Words;
 use crate::report::{Flags, Report};
 use crate::{args::Inputs, escape, signals, status::Status, stdio};
 
@@ -97,26 +98,27 @@ pub fn strip_bom(StripBomArgs { write, inputs }: &StripBomArgs) -> Status {
 
 impl Files {
     fn run(&self, fix: &Fix, lossy: bool) -> Status {
-        let mut report = Report::new(Flags { json: self.json, verbose: true, quiet: false });
+        let report = Report::new(Flags { json: self.json, verbose: true, quiet: false });
         let output = self.output.as_deref().unwrap_or(Path::new(stdio::NAME));
         let mut paths = self.inputs.paths.iter().map(PathBuf::as_path);
         let folder = paths.clone().find(|path| !stdio::is_named_by(path) && path.is_dir());
-        let (path, mistake) = match (self.write, folder, paths.nth(1)) {
-            (true, Some(it), _) if lossy => {
-                (it, "--lossy --write erases bytes, so it takes files, not folders")
+        let fail = |report: Report, path, why: &str| report.fail(path, io::Error::other(why));
+        match (self.write, folder, paths.nth(1)) {
+            (true, Some(folder), _) if lossy => {
+                fail(report, folder, "--lossy --write erases bytes, so it takes files, not folders")
             }
-            (true, ..) => return apply(fix, &self.inputs, None, report),
-            (_, _, Some(second)) => (second, "several inputs need --write, which replaces each"),
-            (_, Some(folder), _) => {
-                (folder, "a folder needs --write, which replaces each file in it")
+            (true, ..) => apply(fix, &self.inputs, None, report),
+            (_, _, Some(it)) => {
+                fail(report, it, "several inputs need --write, which replaces each")
+            }
+            (_, Some(it), _) => {
+                fail(report, it, "a folder needs --write, which replaces each file in it")
             }
             _ if self.json && stdio::target(output).collides_with(&Target::Stdout) => {
-                (output, "the text and --json cannot share standard output")
+                fail(report, output, "the text and --json cannot share standard output")
             }
-            _ => return apply(fix, &self.inputs, Some(output), report),
-        };
-        report.failure(path, io::Error::other(mistake));
-        report.finish()
+            _ => apply(fix, &self.inputs, Some(output), report),
+        }
     }
 }
 
@@ -125,24 +127,23 @@ fn apply(fix: &Fix, inputs: &Inputs, output: Option<&Path>, mut report: Report) 
     let target = output.map(stdio::target);
     // The bar would be drawn over text on the same terminal.
     report.flags.quiet = target == Some(Target::Stdout) && io::stdout().is_terminal();
-    (target != Some(Target::Stdout)).then(signals::watch);
+    signals::watch();
     let (run, mut rewritten) = (inputs.start(&mut report), 0);
-    let word = |report: &mut Report, event: &Event<Outcome>| match event {
-        Event::Found(name, Ok(fixed)) => {
-            rewritten += u64::from(fixed.is_change());
-            words::fixed(name, fixed, fix, output, report);
-        }
-        Event::Found(name, Err(refusal)) => words::refused(name, refusal, fix, output, report),
-        _ => {}
+    let word = |report: &mut Report, event: &Event<Outcome>| {
+        let Event::Found(name, outcome) = event else { return };
+        rewritten += u64::from(outcome.as_ref().is_ok_and(|fixed| fixed.is_change()));
+        Words { name, fix, output, report }.print(outcome);
     };
     let summary = match &target {
         Some(it) => fix.copy(inputs.sources().remove(0), it, &run, &mut report.sink(word)),
         None => fix.replace(inputs.sources(), &run, &mut report.sink(word)),
     };
-    report.summary(&summary, &[("rewritten", rewritten)], None);
+    report.summary(&summary, [("rewritten", rewritten.into())]);
     let Summary { files, invalid, failed, skipped, .. } = summary;
     let fine = (files - invalid).saturating_sub(rewritten);
     let others = [(fine, "fine"), (invalid, "refused"), (failed, "failed"), (skipped, "skipped")];
-    output.is_none().then(|| report.counts(format!("{rewritten} rewritten"), &others));
+    if output.is_none() {
+        report.counts(format!("{rewritten} rewritten"), &others);
+    }
     report.finish()
 }

@@ -1,12 +1,15 @@
 //! JSON records that are also safe to print on a terminal.
 
-use std::io::{self, Write};
+use std::collections::BTreeMap;
+use std::io::{Result, Write};
 
 use serde::Serialize;
-use serde_json::{Map, Value, json, ser::Formatter};
+use serde_json::{Value, json, ser::Formatter};
 use utf8scan_engine::{Event, Failure, Name, Summary, archive::Limit, check::Counts};
 
 use crate::escape;
+
+pub type Field = (&'static str, Value);
 
 /// Appends `value` as JSON, on one line.
 pub fn push_value(out: &mut Vec<u8>, value: &impl Serialize) {
@@ -37,42 +40,28 @@ pub fn push_record(out: &mut Vec<u8>, kind: &str, name: Option<&Name>, fields: &
 
 /// Appends the record of a skip or a failure.
 pub fn push_unread<T>(out: &mut Vec<u8>, event: &Event<T>) {
-    match event {
-        Event::Skipped(name, why) => {
-            push_record(out, "skipped", Some(name), &json!({"reason": why}))
-        }
-        Event::Failed(name, why) => {
-            push_record(out, "failure", Some(name), &json!({"message": message(why)}))
-        }
-        Event::Found(..) | Event::Judged(..) => {}
-    }
+    let (kind, fields) = match event {
+        Event::Skipped(_, reason) => ("skipped", json!({"reason": reason})),
+        Event::Failed(_, failure) => ("failure", json!({"message": message(failure)})),
+        Event::Found(..) | Event::Judged(..) => return,
+    };
+    push_record(out, kind, Some(event.name()), &fields);
 }
 
-/// Appends the last record of a run, with the verb's `own` fields and the `counts` of its findings.
-pub fn push_summary(
-    out: &mut Vec<u8>,
-    summary: &Summary,
-    own: &[(&str, u64)],
-    counts: Option<&Counts>,
-) {
+/// Appends the last record of a run, which ends with the verb's `own` fields.
+pub fn push_summary(out: &mut Vec<u8>, summary: &Summary, own: impl IntoIterator<Item = Field>) {
     let Summary { files, invalid, skipped, failed, bytes, .. } = *summary;
-    let object =
-        |pairs: &[(&str, u64)]| Map::from_iter(pairs.iter().map(|it| (it.0.into(), it.1.into())));
-    let shared = [
-        ("files", files),
-        ("invalid", invalid),
-        ("skipped", skipped),
-        ("failed", failed),
-        ("bytes", bytes),
-    ];
-    let mut fields = Value::from(object(&[&shared, own].concat()));
-    for (key, counts) in
-        counts.iter().flat_map(|it| [("kinds", &it.kinds), ("encodings", &it.encodings)])
-    {
-        fields[key] = object(counts).into();
-        fields[key].sort_all_objects();
-    }
+    let mut fields = json!({
+        "files": files, "invalid": invalid, "skipped": skipped, "failed": failed, "bytes": bytes,
+    });
+    own.into_iter().for_each(|(key, value)| fields[key] = value);
     push_record(out, "summary", None, &fields);
+}
+
+/// The fields of a summary that count its findings.
+pub fn count_fields(counts: &Counts) -> [Field; 2] {
+    let sorted = |counts: &[(&str, u64)]| json!(BTreeMap::from_iter(counts.iter().copied()));
+    [("kinds", sorted(&counts.kinds)), ("encodings", sorted(&counts.encodings))]
 }
 
 /// What went wrong, and which flag would let it through.
@@ -95,11 +84,7 @@ pub fn rounded(confidence: f64) -> f64 {
 struct Printable;
 
 impl Formatter for Printable {
-    fn write_string_fragment<W: Write + ?Sized>(
-        &mut self,
-        to: &mut W,
-        text: &str,
-    ) -> io::Result<()> {
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, to: &mut W, text: &str) -> Result<()> {
         let mut written = 0;
         for (at, c) in text.char_indices().filter(|&(_, c)| escape::is_unprintable(c)) {
             // None of them is beyond U+FFFF, where JSON needs a pair of escapes.

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 use serde_json::Value;
-use utf8scan_engine::{Control, Event, Failure, Filter, Name, Sink, Summary, check::Counts};
+use utf8scan_engine::{Control, Event, Failure, Filter, Name, Sink, Summary};
 
 use crate::{escape, status::Status, stdio};
 
@@ -56,15 +56,17 @@ impl Report {
     }
 
     /// A sink that has `word` print each event, and then reports skips and failures itself.
-    pub fn sink<T>(
-        &mut self,
-        word: impl FnMut(&mut Self, &Event<T>) + Send,
-    ) -> impl Sink<Event<T>> {
+    pub fn sink<T, F: FnMut(&mut Self, &Event<T>) + Send>(&mut self, word: F) -> EventSink<'_, F> {
         EventSink(self, word)
     }
 
-    /// Makes the exit status at least `status`.
-    pub fn raise(&mut self, status: Status) {
+    /// Prints the `lines` of some findings.
+    pub fn findings(&mut self, lines: &[u8]) {
+        self.raise(Status::Finding);
+        self.result(|out| out.extend_from_slice(lines));
+    }
+
+    fn raise(&mut self, status: Status) {
         self.status = self.status.max(status);
     }
 
@@ -95,15 +97,36 @@ impl Report {
         }
     }
 
-    /// Says that something is wrong with `path`, which makes the status a failure.
-    pub fn failure(&mut self, path: &Path, error: io::Error) {
-        let _ = self.sink(|_, _| ()).accept(Event::<()>::Failed(Name::of(path), error.into()));
+    /// Ends a call that is wrong about `path`.
+    pub fn fail(mut self, path: &Path, error: io::Error) -> Status {
+        self.account_for(&Event::<()>::Failed(Name::of(path), error.into()));
+        self.finish()
+    }
+
+    /// Reports a skip or a failure, and raises the status as `event` requires.
+    pub fn account_for<T>(&mut self, event: &Event<T>) {
+        if self.flags.json {
+            self.result(|out| json::push_unread(out, event));
+        }
+        match event {
+            Event::Judged(_, verdict) if !verdict.is_valid => self.raise(Status::Finding),
+            Event::Skipped(name, why) if self.flags.verbose && !self.flags.json => {
+                self.note(format_args!("{}: skipped: {why}", escape::name(name)));
+            }
+            Event::Failed(_, failure) if is_broken_pipe(failure) => self.raise(Status::Failure),
+            Event::Failed(name, failure) => {
+                self.raise(Status::Failure);
+                let why = escape::text(json::message(failure).as_bytes());
+                self.note(format_args!("utf8scan: {}: {why}", escape::name(name)));
+            }
+            _ => {}
+        }
     }
 
     /// Prints the last JSON record, if there are any.
-    pub fn summary(&mut self, summary: &Summary, own: &[(&str, u64)], counts: Option<&Counts>) {
+    pub fn summary(&mut self, summary: &Summary, own: impl IntoIterator<Item = json::Field>) {
         if self.flags.json {
-            self.result(|out| json::push_summary(out, summary, own, counts));
+            self.result(|out| json::push_summary(out, summary, own));
         }
     }
 
@@ -122,7 +145,7 @@ impl Report {
 
     /// Prints what is waiting, and gives the status.
     pub fn finish(mut self) -> Status {
-        self.bar.take().inspect(ProgressBar::finish_and_clear);
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
         self.flush();
         if self.is_broken && self.status == Status::Fine { Status::Failure } else { self.status }
     }
@@ -147,29 +170,13 @@ impl Report {
     }
 }
 
-struct EventSink<'a, F>(&'a mut Report, F);
+pub struct EventSink<'a, F>(&'a mut Report, F);
 
 impl<T, F: FnMut(&mut Report, &Event<T>) + Send> Sink<Event<T>> for EventSink<'_, F> {
     fn accept(&mut self, event: Event<T>) -> ControlFlow<()> {
         let Self(report, word) = self;
         word(report, &event);
-        if report.flags.json {
-            report.result(|out| json::push_unread(out, &event));
-        }
-        match &event {
-            Event::Judged(_, verdict) if !verdict.is_valid => report.raise(Status::Finding),
-            Event::Skipped(name, why) if report.flags.verbose && !report.flags.json => {
-                report.note(format_args!("{}: skipped: {why}", escape::name(name)));
-            }
-            Event::Failed(name, failure) => {
-                report.raise(Status::Failure);
-                let (name, why) =
-                    (escape::name(name), escape::text(json::message(failure).as_bytes()));
-                (!is_broken_pipe(failure))
-                    .then(|| report.note(format_args!("utf8scan: {name}: {why}")));
-            }
-            _ => {}
-        }
+        report.account_for(&event);
         if report.is_broken || report.is_watched { self.flush() } else { Continue(()) }
     }
 

@@ -1,6 +1,7 @@
 //! The names that people and programs give to encodings.
 
 mod aliases;
+mod fallback;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -8,6 +9,7 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use aliases::fold;
+pub use fallback::Fallback;
 
 use crate::Encoding;
 

@@ -1,9 +1,8 @@
 //! What a stretch of a text adds to the place of all that follows it.
 
-use super::options::Check;
-use super::records::{Ends, Quotes, Records};
-use crate::input::{Span, View};
-use crate::name::Name;
+use utf8scan::parallel::{Span, View};
+
+use super::{Check, Ends, Quotes, Records};
 
 /// How far before its own start an escape's partner starts.
 pub const ESCAPE_LEN: u64 = 6;
@@ -22,41 +21,27 @@ pub struct Extent {
     pub backslashes_from: u64,
 }
 
-/// What an [`Extent`] follows, beyond lines.
-#[derive(Clone, Copy, Default)]
-pub struct Tracked {
-    pub records: Records,
-    pub backslashes: bool,
-}
-
-impl Tracked {
-    pub fn of(check: &Check, name: &Name) -> Self {
-        let records = check.records.unwrap_or_else(|| Records::of(name));
-        Self { records, backslashes: check.profile.json }
-    }
-}
-
 impl Extent {
     /// That of `span`, which `view` holds with some bytes before it.
-    pub(super) fn of(view: View<'_>, span: Span, tracked: Tracked) -> Self {
+    pub(super) fn of(view: View<'_>, span: Span, check: &Check) -> Self {
         let mut extent = Self { end: span.start, ..Self::default() };
-        extent.advance(view, span.end, tracked);
+        extent.advance(view, span.end, check);
         extent
     }
 
     /// Takes in `bytes`, which come next and have these `lines`. `view` holds what is before them
-    /// and, if backslashes are tracked, them too.
+    /// and, for JSON, them too.
     #[inline(always)]
-    pub(super) fn push(&mut self, bytes: &[u8], lines: Ends, view: View<'_>, tracked: Tracked) {
+    pub(super) fn push(&mut self, bytes: &[u8], lines: Ends, view: View<'_>, check: &Check) {
         let start = self.end;
         self.end += bytes.len() as u64;
         if lines.count > 0 {
             self.lines.extend(Ends { next_start: start + lines.next_start, ..lines });
         }
-        if tracked.records == Records::Csv {
+        if check.records() == Records::Csv {
             self.quotes.push(bytes, start, view.get(0..start).ends_with(b"\r"));
         }
-        if tracked.backslashes {
+        if check.profile.json {
             let [start, end] = [start, self.end].map(|offset| offset.saturating_sub(ESCAPE_LEN));
             if let Some(last) = view.get(start..end).iter().rposition(|&byte| byte != b'\\') {
                 self.backslashes_from = start + last as u64 + 1;
@@ -66,10 +51,10 @@ impl Extent {
 
     /// Takes in the bytes of `view` up to `end`, unless it is there already.
     #[inline(always)]
-    pub(crate) fn advance(&mut self, view: View<'_>, end: u64, tracked: Tracked) {
+    pub(crate) fn advance(&mut self, view: View<'_>, end: u64, check: &Check) {
         if end > self.end {
             let bytes = view.get(self.end..end);
-            self.push(bytes, Ends::of_lines(bytes), view, tracked);
+            self.push(bytes, Ends::of_lines(bytes), view, check);
         }
     }
 
@@ -89,9 +74,6 @@ impl Extent {
 
     /// The records that have ended in a stretch from the start.
     pub(crate) fn records(&self, records: Records) -> Ends {
-        match records {
-            Records::Lines => self.lines,
-            Records::Csv => self.quotes.ends[0],
-        }
+        if records == Records::Csv { self.quotes.ends[0] } else { self.lines }
     }
 }

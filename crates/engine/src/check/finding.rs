@@ -1,9 +1,11 @@
 //! Something that is wrong with a text, and where.
 
-use smallvec::SmallVec;
-use utf8scan_detect::Guess;
+use std::ops::Range;
 
-use super::{cause::Cause, kind::Kind};
+use smallvec::SmallVec;
+use utf8scan_detect::{Cause, Guess};
+
+use super::Kind;
 
 /// How many bytes on either side of a finding are its context.
 pub const CONTEXT: usize = 40;
@@ -43,10 +45,14 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    /// Of `text`, in which the finding has `len` bytes from `start` on.
-    #[inline]
-    pub(crate) fn new(text: &[u8], start: usize, len: usize) -> Self {
-        Self { text: SmallVec::from_slice(text), start: start as u8, end: (start + len) as u8 }
+    /// Of the first `len` bytes of `text`, in which the finding has `range`.
+    #[inline(always)]
+    pub(super) fn new(text: &[u8], len: usize, range: Range<usize>) -> Self {
+        // A copy of a fixed length is the quickest.
+        let inline = text.first_chunk().filter(|it| len <= it.len());
+        let text =
+            inline.map_or_else(|| text[..len].into(), |&it| SmallVec::from_buf_and_len(it, len));
+        Self { text, start: range.start as u8, end: range.end as u8 }
     }
 
     /// The bytes before the finding.

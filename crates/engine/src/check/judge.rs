@@ -5,15 +5,10 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use utf8scan_detect::{Guess, ascii_utf16};
+use utf8scan::parallel::{Span, View};
+use utf8scan_detect::{Cause, Guess, ascii_utf16};
 
-use super::extent::{Extent, Tracked};
-use super::finding::{CONTEXT, Excerpt, Finding};
-use super::kind::{Fault, Kind};
-use super::options::{Check, Wanted};
-use super::{cause::Cause, records::Records, rules::Rules};
-use crate::input::{Span, View};
-use crate::name::Name;
+use super::{CONTEXT, Check, Ends, Excerpt, Extent, Fault, Finding, Kind, Records, Wanted};
 
 /// What a view must hold on either side of the bytes to judge: a sample, and a cut character.
 pub const MARGIN: usize = Guess::REACH + 8;
@@ -21,12 +16,11 @@ pub const MARGIN: usize = Guess::REACH + 8;
 /// May take the findings that wait, and must if told that the next can be a long time coming.
 pub type Deliver<'a> = dyn FnMut(&mut Vec<Finding>, bool) -> ControlFlow<()> + 'a;
 
+#[derive(Default)]
 pub struct Judge<'a> {
-    check: &'a Check,
-    pub rules: &'a Rules,
-    pub tracked: Tracked,
-    /// Whether findings get their guess, which takes longer than all the rest of them.
-    pub guesses: bool,
+    pub check: Check,
+    /// Whether findings go without their guess, which takes longer than all the rest of them.
+    pub skips_guesses: bool,
     pub findings: Vec<Finding>,
     pub deliver: Option<&'a mut Deliver<'a>>,
     /// The length of the text, as far as is known.
@@ -48,25 +42,9 @@ enum EarlyEnd {
     Starved(u64),
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(check: &'a Check, rules: &'a Rules, name: &Name) -> Self {
-        let (tracked, guesses) = (Tracked::of(check, name), true);
-        let (findings, deliver, len, judged, unwanted, extent, last_fault, guess) =
-            Default::default();
-        Self {
-            check,
-            rules,
-            tracked,
-            guesses,
-            findings,
-            deliver,
-            len,
-            judged,
-            unwanted,
-            extent,
-            last_fault,
-            guess,
-        }
+impl Judge<'_> {
+    pub fn new(check: Check) -> Self {
+        Self { check, ..Self::default() }
     }
 
     pub fn is_valid(&self) -> bool {
@@ -88,15 +66,15 @@ impl<'a> Judge<'a> {
     /// Judges on to `end`, or to a fault that needs more than `view` has. Breaks when no more
     /// findings are wanted.
     pub fn scan(&mut self, view: View<'_>, end: u64, is_last: bool) -> ControlFlow<()> {
-        let (span, from) =
-            (Span { start: self.judged, end, is_last }, self.extent.backslashes_from);
-        self.judged = match self.rules.faults(view, span, from, |it| self.report(view, it)) {
+        let (span, check) = (Span { start: self.judged, end, is_last }, self.check);
+        let from = self.extent.backslashes_from;
+        self.judged = match check.faults(view, span, from, |fault| self.report(view, fault)) {
             Ok(()) => end,
             Err(EarlyEnd::Starved(offset)) => offset,
             Err(EarlyEnd::Done) => return Break(()),
         };
         if !is_last {
-            self.extent.advance(view, self.judged, self.tracked);
+            self.extent.advance(view, self.judged, &self.check);
         }
         Continue(())
     }
@@ -111,13 +89,13 @@ impl<'a> Judge<'a> {
     /// Reports what the text is as a whole, at the first bytes of its `head`.
     pub fn report_whole(&mut self, kind: Kind, head: &[u8]) {
         let len = if matches!(kind, Kind::Wide(wide) if wide.is_utf16()) { 2 } else { 4 };
+        let fault = Fault { kind, offset: 0, len: len.min(head.len()) };
         self.extent = Extent::default();
-        let _ =
-            self.report(View::closed(head, 0), Fault { kind, offset: 0, len: len.min(head.len()) });
+        let _ = self.report(View::closed(head, 0), fault);
     }
 
     /// Returns the offset before which no more faults are wanted.
-    #[inline]
+    #[inline(always)]
     fn report(&mut self, view: View<'_>, fault: Fault) -> Result<u64, EarlyEnd> {
         let (Fault { kind, offset, len }, wanted) = (fault, self.check.wanted);
         if wanted == Wanted::Verdict {
@@ -127,26 +105,26 @@ impl<'a> Judge<'a> {
         if offset < self.unwanted {
             return Ok(self.unwanted);
         }
-        self.extent.advance(view, offset, self.tracked);
+        self.extent.advance(view, offset, &self.check);
         let (is_each, onward) = (wanted == Wanted::EachRecord, view.get(offset..u64::MAX));
         // What a guess is about: the text, or with `is_each` the record.
         let (mut subject, mut end) = (view, offset + len as u64);
         if is_each {
-            let start = self.extent.records(self.tracked.records).next_start;
+            let start = self.extent.records(self.check.records()).next_start;
             let sample = &onward[..onward.len().min(Guess::REACH + 1)];
-            let rest_len = self.tracked.records.rest_len(sample, self.extent.quotes.is_odd);
+            let rest_len = self.check.records().rest_len(sample, self.extent.quotes.is_odd);
             end = offset + rest_len.unwrap_or(sample.len()) as u64;
             if self.last_fault.is_some_and(|last| last >= start) {
                 self.unwanted = end;
                 return Ok(end);
             }
             // An LF may yet follow a CR.
-            let is_final =
-                view.is_final || rest_len.is_some() && view.get(end - 1..end + 1) != b"\r";
+            let has_end = rest_len.is_some() && view.get(end - 1..end + 1) != b"\r";
+            let is_final = view.is_final || has_end;
             subject = View { bytes: view.get(start..end), start: start.max(view.start), is_final };
         }
         let is_first = is_each || self.is_valid();
-        let needs_guess = is_first && self.guesses && kind.calls_for_guess();
+        let needs_guess = is_first && !self.skips_guesses && kind.calls_for_guess();
         let has_excerpt = || onward.len() >= len + CONTEXT || onward[len..].contains(&b'\n');
         let has_sample = !needs_guess || subject.is_final || onward.len() > Guess::REACH;
         if !(view.is_final || has_sample && has_excerpt()) {
@@ -154,16 +132,12 @@ impl<'a> Judge<'a> {
         }
         if is_first {
             let guess = if is_each { Guess::of_record } else { Guess::of_text };
-            let at = (offset - subject.start) as usize;
-            self.guess = needs_guess.then(|| guess(subject.bytes, subject.start, at)).flatten();
+            self.guess = needs_guess.then(|| guess(subject.bytes, subject.start, offset)).flatten();
         }
         (self.last_fault, self.unwanted) = (Some(offset), end);
         self.findings.push(self.describe(view, fault, is_first));
-        if self.offer(false).is_break() || wanted == Wanted::First {
-            Err(EarlyEnd::Done)
-        } else {
-            Ok(end)
-        }
+        let goes_on = self.offer(false).is_continue() && wanted != Wanted::First;
+        if goes_on { Ok(end) } else { Err(EarlyEnd::Done) }
     }
 
     /// The finding for a fault that the extent has just reached.
@@ -180,25 +154,15 @@ impl<'a> Judge<'a> {
             _ => (None, self.guess),
         };
         let guess = guess.filter(|_| is_first && !cause.is_some_and(Cause::is_utf8_damage));
-        let ended = self.extent.records(self.tracked.records);
-        let record = (self.tracked.records == Records::Csv).then_some(ended.count + 1);
+        let Ends { count, next_start: record_start } = self.extent.records(self.check.records());
+        let record = (self.check.records() == Records::Csv).then_some(count + 1);
         let excerpt = if self.check.context {
-            let after = &onward[len..onward.len().min(len + CONTEXT)];
+            let (after, end) = (&onward[len..onward.len().min(len + CONTEXT)], before.len() + len);
             let after_len = Records::Lines.rest_len(after, false).unwrap_or(after.len());
-            Excerpt::new(&around[..before.len() + len + after_len], before.len(), len)
+            Excerpt::new(around, end + after_len, before.len()..end)
         } else {
-            Excerpt::new(&onward[..onward.len().min(len + 1)], 0, len)
+            Excerpt::new(onward, onward.len().min(len + 1), 0..len)
         };
-        Finding {
-            kind,
-            offset,
-            line,
-            column,
-            record,
-            record_start: ended.next_start,
-            excerpt,
-            cause,
-            guess,
-        }
+        Finding { kind, offset, line, column, record, record_start, excerpt, cause, guess }
     }
 }

@@ -3,7 +3,6 @@
 //! `rules` says what is wrong in a chunk, `judge` places that in its text, and `read` feeds the
 //! judge from each form of input. `range` does the same for parts of a text on different machines.
 
-mod cause;
 mod counts;
 mod extent;
 mod finding;
@@ -17,7 +16,6 @@ mod records;
 mod rules;
 mod stream;
 
-pub use cause::Cause;
 pub use counts::Counts;
 pub use extent::Extent;
 pub use finding::{CONTEXT, Excerpt, Finding};
@@ -26,10 +24,6 @@ pub use options::{Check, Wanted};
 pub use profile::{Profile, UnknownProfile};
 pub use range::RangeSummary;
 pub use records::{Ends, Quotes, Records};
-pub use utf8scan_detect::Guess;
+pub use utf8scan_detect::{Cause, Guess};
 
-pub(crate) use self::{
-    judge::Judge,
-    rules::Rules,
-    stream::{MAX_STEP, Recent},
-};
+pub(crate) use self::{judge::Judge, kind::Fault, stream::MAX_STEP, stream::Recent};

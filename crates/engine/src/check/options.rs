@@ -1,11 +1,10 @@
 //! What to check for.
 
-use utf8scan::Backend;
-
 use super::{profile::Profile, records::Records};
+use crate::{Backend, Name};
 
 /// The options of a check. By default it reports the first ill-formed sequence of each text.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Check {
     /// Which findings to report.
     pub wanted: Wanted,
@@ -21,6 +20,17 @@ pub struct Check {
     pub backend: Option<Backend>,
     /// Read a stream to its end after the last wanted finding, so that its size is a file's.
     pub read_to_end: bool,
+}
+
+impl Check {
+    /// The same, with the records settled for the text called `name`.
+    pub(crate) fn of(self, name: &Name) -> Self {
+        Self { records: self.records.or_else(|| Some(Records::of(name))), ..self }
+    }
+
+    pub(crate) fn records(&self) -> Records {
+        self.records.unwrap_or_default()
+    }
 }
 
 /// Which findings of a text to report.

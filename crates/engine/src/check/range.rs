@@ -7,16 +7,12 @@ use std::io;
 use std::ops::ControlFlow::Continue;
 use std::ops::Range;
 
-use utf8scan::parallel::{Positioned, ordered::Sink};
-use utf8scan_archive::Input;
-use utf8scan_detect::Guess;
+use utf8scan::parallel::{Chunker, Span, View};
 
-use super::extent::{ESCAPE_LEN, Extent};
-use super::judge::{Judge, MARGIN};
-use super::options::{Check, Wanted};
-use super::{finding::Finding, kind::Fault, read::locate_faults, rules::Rules};
-use crate::input::{Span, View, for_each_chunk};
-use crate::{event::Event, name::Name};
+use super::{
+    Check, Extent, Fault, Finding, Guess, Judge, Wanted, extent::ESCAPE_LEN, judge::MARGIN,
+};
+use crate::{Event, Input, Name, Positioned, Sink};
 
 /// What a range of a text holds. The default is the empty range at its start.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -51,42 +47,28 @@ impl Check {
         input: &Positioned,
         range: Range<u64>,
     ) -> io::Result<RangeSummary> {
-        let (rules, mut buffer, range) =
-            (Rules::of(self), Vec::new(), to_end_if_last(input, range));
-        let mut judge = Judge::new(self, &rules, name);
-        let (tracked, is_each) = (judge.tracked, self.wanted == Wanted::EachRecord);
-        let (start, mut fault, mut guess) = (range.start, None, None);
-        let backslashes_from =
-            if tracked.backslashes { backslashes_from(input, start)? } else { 0 };
-        let mut extent = Extent { end: start, backslashes_from, ..Extent::default() };
-        let work = |view: View<'_>, span: Span| {
-            (Extent::of(view, span, tracked), rules.accept(view, span))
+        let (mut judge, mut buffer) = (Judge::new(self.of(name)), Vec::new());
+        let (check, is_each) = (judge.check, self.wanted == Wanted::EachRecord);
+        let (Range { start, end }, mut fault, mut guess) = (open_if_last(input, range), None, None);
+        let run_start = if self.profile.json { backslashes_from(input, start)? } else { 0 };
+        let mut extent = Extent { end: start, backslashes_from: run_start, ..Extent::default() };
+        let work = |it: View<'_>, span| (Extent::of(it, span, &check), self.accepts(it, span));
+        let merge = |span: Span, (own, is_clean): (Extent, bool)| {
+            if !is_clean && (fault.is_none() || is_each) {
+                let view = span.read(input, MARGIN, &mut buffer)?;
+                let note = |Fault { kind, offset, .. }| {
+                    if fault.replace(offset).is_none() && kind.calls_for_guess() {
+                        guess = Guess::of_text(view.bytes, view.start, offset);
+                    }
+                    if is_each { Ok(offset) } else { Err(()) }
+                };
+                let _ = self.faults(view, span, extent.backslashes_from, note);
+            }
+            extent.extend(&own);
+            Ok(Continue::<()>(()))
         };
-        let _ =
-            for_each_chunk(input, range.clone(), rules.reach(), work, |span, (own, is_clean)| {
-                if !is_clean && (fault.is_none() || is_each) {
-                    let view = span.read(input, MARGIN, &mut buffer)?;
-                    let _ = rules.faults(
-                        view,
-                        span,
-                        extent.backslashes_from,
-                        |Fault { kind, offset, .. }| {
-                            if fault.replace(offset).is_none() && kind.calls_for_guess() {
-                                guess = Guess::of_text(
-                                    view.bytes,
-                                    view.start,
-                                    (offset - view.start) as usize,
-                                );
-                            }
-                            if is_each { Ok(offset) } else { Err(()) }
-                        },
-                    );
-                }
-                Ok(Continue(extent.extend(&own)))
-            })?;
-        if range.end == u64::MAX && fault.is_none() {
-            finish(input, &mut judge)?;
-        }
+        let _ = Chunker::new().run_views(input, start..end, self.reach(), work, merge)?;
+        finish(input, &mut judge, end == u64::MAX && fault.is_none())?;
         Ok(RangeSummary { start, extent, fault: fault.or(judge.last_fault), guess })
     }
 
@@ -110,18 +92,18 @@ impl Check {
         let mut deliver = |findings: &mut Vec<Finding>, _| {
             findings.drain(..).try_for_each(|it| sink.accept(Event::Found(name.clone(), it)))
         };
-        let (rules, range) = (Rules::of(self), to_end_if_last(input, before.extent.end..end));
-        let mut judge = Judge::new(self, &rules, name);
+        let range = open_if_last(input, before.extent.end..end);
+        let mut judge = Judge::new(self.of(name));
         judge.skip(&before.extent);
         (judge.last_fault, judge.guess) = (before.fault, before.guess);
         judge.deliver = Some(&mut deliver);
-        let is_whole = locate_faults(input, range.clone(), 0, &mut judge)?.is_continue();
-        if is_whole && range.end == u64::MAX { finish(input, &mut judge) } else { Ok(()) }
+        let is_whole = judge.read_range(input, range.clone(), 0)?.is_continue();
+        finish(input, &mut judge, is_whole && range.end == u64::MAX)
     }
 }
 
 /// Only the range with the last byte sees the text end, and so a character that the end cuts.
-fn to_end_if_last(input: &Positioned, range: Range<u64>) -> Range<u64> {
+fn open_if_last(input: &Positioned, range: Range<u64>) -> Range<u64> {
     let has_last_byte = input.size().checked_sub(1).is_some_and(|last| range.contains(&last));
     range.start..if has_last_byte { u64::MAX } else { range.end.min(input.size()) }
 }
@@ -140,8 +122,11 @@ fn backslashes_from(input: &Positioned, offset: u64) -> io::Result<u64> {
     Ok(0)
 }
 
-/// Reports what only the text as a whole shows.
-fn finish(input: &Positioned, judge: &mut Judge<'_>) -> io::Result<()> {
-    judge.len = input.size();
-    Input::Positioned(input.clone()).head().map(|head| judge.finish(&head))
+/// Reports what only the text as a whole shows, if the judge `is_at_end`.
+fn finish(input: &Positioned, judge: &mut Judge<'_>, is_at_end: bool) -> io::Result<()> {
+    if is_at_end {
+        judge.len = input.size();
+        judge.finish(&Input::Positioned(input.clone()).head()?);
+    }
+    Ok(())
 }

@@ -4,18 +4,18 @@ use std::io::{self, BufRead};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
-use utf8scan::parallel::{Positioned, ordered::Sink};
-use utf8scan_archive::{Input, Previews};
+use utf8scan::parallel::{Chunker, Span, View};
+use utf8scan_archive::{Previews, for_each_piece};
+use utf8scan_detect::ascii_utf16;
 
 use super::judge::{Judge, MARGIN};
-use super::options::{Check, Wanted};
-use super::records::{Ends, Records};
 use super::stream::{MAX_STEP, Recent, preview};
-use super::{extent::Extent, finding::Finding, kind::Kind, rules::Rules};
-use crate::event::{Event, Summary, Verdict};
-use crate::input::{Source, Span, View, for_each_chunk, for_each_piece};
-use crate::name::Name;
-use crate::run::{Outlet, Run, Scope, Text};
+use super::{Check, Ends, Extent, Finding, Kind, Wanted};
+use crate::run::{Outlet, Scope};
+use crate::{Event, Input, Name, Positioned, Run, Sink, Source, Summary, Verdict};
+
+/// How reading ended: with `Break`, before the text did.
+type Flow = io::Result<ControlFlow<()>>;
 
 /// The weight of a full batch of findings.
 const FULL: usize = 64;
@@ -42,14 +42,11 @@ impl Check {
         sink: &mut impl Sink<Event<T>>,
         digest: impl Fn(&Name, &[Finding]) -> Vec<T> + Sync,
     ) -> Summary {
-        let rules = Rules::of(self);
-        let preview = |piece: &[u8]| preview(&rules, piece);
+        let preview = |piece: &[u8]| preview(self, piece);
         let previews = Previews::new(&preview);
-        run.for_each_text(sources, Scope::Members(Some(&previews)), sink, &|mut text, outlet| {
-            let name = text.name;
-            let name_len =
-                name.path_bytes().len() + name.members().iter().map(Vec::len).sum::<usize>();
-            let weight = 1 + name_len / NAME_UNIT;
+        let scope = Scope::Members(Some(&previews));
+        run.for_each_text(sources, scope, sink, &|text, mut input, outlet| {
+            let (name, weight) = (text.name, 1 + text.name.len() / NAME_UNIT);
             let put_out = |findings: &mut Vec<Finding>, outlet: &mut Outlet<'_, T>| {
                 let digests = if findings.is_empty() { Vec::new() } else { digest(name, findings) };
                 let each = findings.drain(..).len() * weight / digests.len().max(1);
@@ -62,129 +59,116 @@ impl Check {
                 }
                 if is_pause { outlet.flush() } else { Continue(()) }
             };
-            let mut judge = Judge::new(self, &rules, name);
+            let mut judge = Judge::new(self.of(name));
             judge.deliver = Some(&mut deliver);
-            let outcome = self.feed(&mut judge, &mut text, &previews, run);
-            let verdict = Verdict {
-                is_valid: judge.is_valid(),
-                size: text.input.size().unwrap_or(judge.len),
-            };
+            let outcome = judge.read(&mut input, text.binary, run.raw, &previews);
+            let (is_valid, size) = (judge.is_valid(), input.size().unwrap_or(judge.len));
             let _ = put_out(&mut { judge.findings }, outlet);
             // A text that was not read to its end is invalid or unknown, but never valid.
-            if outcome.is_err() && !verdict.is_valid {
-                let _ = outlet.accept(Event::Judged(name.clone(), verdict));
+            if outcome.is_err() && !is_valid {
+                let _ = outlet.accept(Event::Judged(name.clone(), Verdict { is_valid, size }));
             }
-            Ok(outcome.map(|()| verdict)?)
+            Ok(outcome.map(|_| Verdict { is_valid, size })?)
         })
     }
 
-    /// A function that checks one value in memory as it is, such as a cell, on the calling thread.
-    pub fn for_values(&self) -> impl Fn(&[u8]) -> Vec<Finding> + Sync + use<> {
-        let check = Self { records: Some(Records::Lines), ..self.clone() };
-        let (rules, name) = (Rules::of(self), Name::of(""));
-        move |value| {
-            let mut judge = Judge::new(&check, &rules, &name);
-            let _ = whole(value, &mut judge);
-            judge.findings
-        }
+    /// The findings of one value in memory as it is, such as a cell, on the calling thread.
+    pub fn value(&self, value: &[u8]) -> Vec<Finding> {
+        let mut judge = Judge::new(Self { records: None, ..*self });
+        let _ = judge.read_whole(value);
+        judge.findings
     }
+}
 
-    fn feed(
-        &self,
-        judge: &mut Judge<'_>,
-        text: &mut Text<'_>,
+impl Judge<'_> {
+    fn read(
+        &mut self,
+        input: &mut Input<'_>,
+        binary: Option<&'static str>,
+        is_raw: bool,
         previews: &Previews<'_, Ends>,
-        run: &Run,
-    ) -> io::Result<()> {
-        let head = text.input.head()?.into_owned();
-        let flow = match (text.binary, &mut text.input) {
-            (Some(format), _) => Break(judge.report_whole(Kind::Binary(format), &head)),
-            (None, Input::Bytes(bytes)) => whole(bytes, judge),
-            (None, Input::Positioned(input)) => self.positioned(input, judge)?,
-            (None, Input::Stream(input)) => stream(input, previews, judge)?,
-        };
-        match (flow, &mut text.input) {
-            (Continue(()), _) if !run.raw => judge.finish(&head),
-            (Break(()), Input::Stream(rest))
-                if judge.offer(true).is_continue() && self.read_to_end =>
-            {
-                let _ = for_each_piece(rest, |piece| {
-                    judge.len += piece.len() as u64;
-                    Ok(judge.offer(true))
-                })?;
-            }
-            _ => {}
+    ) -> Flow {
+        let head = input.head()?;
+        if let Some(format) = binary {
+            self.report_whole(Kind::Binary(format), &head);
         }
-        Ok(())
+        let wide_head = ascii_utf16(&head, 0).filter(|_| !is_raw).map(|_| head.to_vec());
+        let flow = match &mut *input {
+            _ if binary.is_some() => Break(()),
+            Input::Bytes(bytes) => self.read_whole(bytes),
+            Input::Positioned(input) => self.read_positioned(input)?,
+            Input::Stream(input) => self.read_stream(input, previews)?,
+        };
+        if flow.is_continue() {
+            self.finish(&wide_head.unwrap_or_default());
+        } else if let Input::Stream(rest) = input
+            && self.offer(true).is_continue()
+            && self.check.read_to_end
+        {
+            return for_each_piece(rest, usize::MAX, |piece| {
+                self.len += piece.len() as u64;
+                Ok(self.offer(true))
+            });
+        }
+        Ok(flow)
     }
 
-    fn positioned(&self, input: &Positioned, judge: &mut Judge<'_>) -> io::Result<ControlFlow<()>> {
+    fn read_whole(&mut self, bytes: &[u8]) -> ControlFlow<()> {
+        self.len = bytes.len() as u64;
+        for end in (0..self.len).step_by(MAX_STEP).skip(1) {
+            self.scan(View::closed(bytes, 0), end, false)?;
+            self.offer(true)?;
+        }
+        self.scan(View::closed(bytes, 0), self.len, true)
+    }
+
+    fn read_positioned(&mut self, input: &Positioned) -> Flow {
         // This pass counts no lines and no records, which a valid text never needs.
-        let (rules, mut suspect) = (judge.rules, None);
-        let is_clean = |view: View<'_>, span| rules.accept(view, span);
-        let flow =
-            for_each_chunk(input, 0..u64::MAX, rules.reach(), is_clean, |span, is_clean| {
-                (judge.len, suspect) = (span.end, (!is_clean).then_some(span.start));
-                Ok(if is_clean { judge.offer(true) } else { Break(()) })
-            })?;
-        match suspect {
-            None => Ok(flow),
-            // Only backslashes can make a chunk suspect that is not faulty.
-            Some(_) if self.wanted == Wanted::Verdict && !judge.tracked.backslashes => {
-                judge.last_fault = suspect;
-                Ok(flow)
-            }
-            Some(start) => locate_faults(input, 0..u64::MAX, start, judge),
-        }
-    }
-}
-
-fn whole(bytes: &[u8], judge: &mut Judge<'_>) -> ControlFlow<()> {
-    judge.len = bytes.len() as u64;
-    for end in (0..judge.len).step_by(MAX_STEP).skip(1) {
-        judge.scan(View::closed(bytes, 0), end, false)?;
-        judge.offer(true)?;
-    }
-    judge.scan(View::closed(bytes, 0), judge.len, true)
-}
-
-/// Reads `range`, knowing that the chunks before offset `suspect` are clean.
-pub fn locate_faults(
-    input: &Positioned,
-    range: Range<u64>,
-    suspect: u64,
-    judge: &mut Judge<'_>,
-) -> io::Result<ControlFlow<()>> {
-    let (rules, tracked, mut buffer) = (judge.rules, judge.tracked, Vec::new());
-    let extent_if_clean = |view: View<'_>, span: Span| {
-        (span.start < suspect || rules.accept(view, span)).then(|| Extent::of(view, span, tracked))
-    };
-    for_each_chunk(input, range, rules.reach(), extent_if_clean, |span, extent| {
-        judge.len = span.end;
-        let flow = match extent {
-            Some(extent) => Continue(judge.skip(&extent)),
-            None => judge.scan(span.read(input, MARGIN, &mut buffer)?, span.end, span.is_last),
+        let (check, mut suspect) = (self.check, None);
+        let is_clean = |view: View<'_>, span| check.accepts(view, span);
+        let merge = |span: Span, is_clean: bool| {
+            (self.len, suspect) = (span.end, (!is_clean).then_some(span.start));
+            Ok(if is_clean { self.offer(true) } else { Break(()) })
         };
-        Ok(if flow.is_break() { flow } else { judge.offer(true) })
-    })
-}
-
-fn stream(
-    stream: &mut dyn BufRead,
-    previews: &Previews<'_, Ends>,
-    judge: &mut Judge<'_>,
-) -> io::Result<ControlFlow<()>> {
-    let mut recent = Recent::default();
-    let outcome = for_each_piece(stream, |piece| {
-        let is_first = judge.len == 0;
-        let flow = recent.judge_or_skip(piece, previews.take(piece), judge);
-        // Most members of an archive come in one piece, and need not be handed on one by one.
-        Ok(if flow.is_break() || is_first && judge.is_valid() { flow } else { judge.offer(true) })
-    });
-    if matches!(outcome, Ok(Break(()))) {
-        return outcome;
+        let flow = Chunker::new().run_views(input, 0..u64::MAX, check.reach(), is_clean, merge)?;
+        // Only backslashes can make a chunk suspect that is not faulty.
+        if check.wanted == Wanted::Verdict && !check.profile.json {
+            self.last_fault = suspect.take();
+        }
+        suspect.map_or(Ok(flow), |start| self.read_range(input, 0..u64::MAX, start))
     }
-    // What came before an error still counts, but its end is not the text's.
-    let flow = judge.scan(recent.view(true), judge.len, outcome.is_ok());
-    outcome.map(|_| flow)
+
+    /// Reads `range`, knowing that the chunks before offset `suspect` are clean.
+    pub fn read_range(&mut self, input: &Positioned, range: Range<u64>, suspect: u64) -> Flow {
+        let (check, mut buffer) = (self.check, Vec::new());
+        let extent_if_clean = |view: View<'_>, span: Span| {
+            let is_clean = span.start < suspect || check.accepts(view, span);
+            is_clean.then(|| Extent::of(view, span, &check))
+        };
+        Chunker::new().run_views(input, range, check.reach(), extent_if_clean, |span, extent| {
+            self.len = span.end;
+            if let Some(extent) = extent {
+                self.skip(&extent);
+                return Ok(self.offer(true));
+            }
+            let flow = self.scan(span.read(input, MARGIN, &mut buffer)?, span.end, span.is_last);
+            Ok(if flow.is_break() { flow } else { self.offer(true) })
+        })
+    }
+
+    fn read_stream(&mut self, stream: &mut dyn BufRead, previews: &Previews<'_, Ends>) -> Flow {
+        let mut recent = Recent::default();
+        let outcome = for_each_piece(stream, usize::MAX, |piece| {
+            let is_first = self.len == 0;
+            let flow = recent.judge_or_skip(piece, previews.take(piece), self);
+            // Most members of an archive come in one piece, and need not be handed on one by one.
+            Ok(if flow.is_break() || is_first && self.is_valid() { flow } else { self.offer(true) })
+        });
+        if matches!(outcome, Ok(Break(()))) {
+            return outcome;
+        }
+        // What came before an error still counts, but its end is not the text's.
+        let flow = self.scan(recent.view(true), self.len, outcome.is_ok());
+        outcome.map(|_| flow)
+    }
 }

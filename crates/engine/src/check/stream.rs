@@ -2,11 +2,10 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use utf8scan::Chunk;
+use utf8scan::parallel::{Chunk, View};
 
 use super::judge::{Judge, MARGIN};
-use super::{records::Ends, rules::Rules};
-use crate::input::View;
+use super::{Check, Ends};
 
 /// More than this is judged in several steps, which bounds the copy and the faults that wait.
 pub const MAX_STEP: usize = 512 << 10;
@@ -16,9 +15,9 @@ const SEAM: usize = 8;
 
 /// The lines of a `piece` that has no fault after its seam. It needs no other piece, so the thread
 /// that decompresses it can find that out.
-pub fn preview(rules: &Rules, piece: &[u8]) -> Option<Ends> {
+pub fn preview(check: &Check, piece: &[u8]) -> Option<Ends> {
     let rest = Chunk { is_last: false, ..Chunk::of(piece, SEAM..piece.len()) };
-    rules.accept_alone(rest).then(|| Ends::of_lines(piece))
+    check.accepts_alone(rest).then(|| Ends::of_lines(piece))
 }
 
 /// The end of what a stream has given: all that is not yet judged, and a margin before that.
@@ -40,14 +39,14 @@ impl Recent {
         preview: Option<Ends>,
         judge: &mut Judge<'_>,
     ) -> ControlFlow<()> {
-        let (offset, before) = (judge.len, self.view(false));
-        let unknown =
-            before.chunk(offset, if preview.is_some() { &piece[..SEAM] } else { piece }, false);
-        if judge.judged < offset || !judge.rules.accept_alone(unknown) {
+        let (offset, view) = (judge.len, self.view(false));
+        let bytes = if preview.is_some() { &piece[..SEAM] } else { piece };
+        let unknown = Chunk { offset, bytes, before: view.bytes, is_last: false };
+        if judge.judged < offset || !judge.check.accepts_alone(unknown) {
             return self.judge(piece, judge);
         }
         let lines = preview.unwrap_or_else(|| Ends::of_lines(piece));
-        judge.extent.push(piece, lines, before, judge.tracked);
+        judge.extent.push(piece, lines, view, &judge.check);
         (judge.len, judge.judged) = (judge.extent.end, judge.extent.end);
         self.append(piece, judge.judged);
         Continue(())
@@ -58,7 +57,7 @@ impl Recent {
         judge.len += piece.len() as u64;
         self.append(piece, judge.judged);
         let view = self.view(false);
-        let end = judge.len.saturating_sub(judge.rules.reach() as u64);
+        let end = judge.len.saturating_sub(judge.check.reach() as u64);
         // A CRLF stays whole, since it ends one record.
         let end = end - u64::from(view.get(0..end).ends_with(b"\r"));
         judge.scan(view, end.max(judge.judged), false)

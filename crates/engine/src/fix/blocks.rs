@@ -2,18 +2,17 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, Read};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
 use memchr::{memchr_iter, memrchr};
 use utf8scan::parallel::ordered;
-use utf8scan_archive::Input;
+use utf8scan_archive::read_at_least;
 use utf8scan_detect::{Disagreement, Encoding, Label, TAIL_LEN, block_end};
 
-use super::outcome::{Error, Fixed};
-use super::refusal::{Place, Reason, Refusal};
-use crate::check::Ends;
+use super::{Error, Fixed, Place, Reason, Refusal};
+use crate::{Input, check::Ends};
 
 /// The most that a block holds before the last. Except in a stream, it holds at least half of this
 /// and the last at least [`TAIL_LEN`], so that the labels at either end are in one piece.
@@ -45,11 +44,12 @@ impl Block<'_> {
         Place { line: 1 + lines.count, offset: self.offset + at as u64 }
     }
 
-    /// Where the line starts that `at` is in, in the `text` that the block has become.
-    pub fn line_of(&self, text: &[u8], at: usize) -> Place {
+    /// The refusal of the line that `at` is in, in the `text` that the block has become.
+    pub fn at_line(&self, text: &[u8], at: usize, reason: Reason) -> Refusal {
         let lines = Ends::of_lines(&text[..at]).count;
         let end = memchr_iter(b'\n', &self.bytes).take(lines as usize).last();
-        Place { line: 1 + lines, offset: self.offset + end.map_or(0, |end| end as u64 + 1) }
+        let offset = self.offset + end.map_or(0, |end| end as u64 + 1);
+        Refusal::new(reason).at(Place { line: 1 + lines, offset })
     }
 
     /// The refusal for a line of it that does not agree with `assumed`.
@@ -87,13 +87,33 @@ pub fn for_each_block<T: Send>(
         input => input.reader(),
     };
     reader.read_exact(&mut [0; 4][..skip])?;
+    // `rest` is what was read past the last cut.
     let (mut next, mut rest, spare) = (Some(offset), Vec::new(), Cell::new(Vec::new()));
+    let mut read = |start: u64| {
+        let (mut bytes, mut filled) = (spare.take(), rest.len());
+        bytes.resize(ROOM, 0);
+        bytes[..filled].copy_from_slice(&rest);
+        let (len, is_last) = loop {
+            let more = read_at_least(&mut reader, &mut bytes[filled..], 1)?;
+            let after_line = is_stream.then(|| memrchr(b'\n', more)).flatten();
+            let (line_end, is_last) = (after_line.map(|at| filled + at + 1), more.is_empty());
+            filled += more.len();
+            match line_end {
+                Some(end) => break (end, false),
+                None if is_last => break (filled, true),
+                None if filled == ROOM => break (block_end(encoding, &bytes[..BLOCK_LEN]), false),
+                None => {}
+            }
+        };
+        bytes[len..filled].clone_into(&mut rest);
+        bytes.truncate(len);
+        Ok(Block { bytes: bytes.into(), offset: start, is_first: start == offset, is_last })
+    };
     let blocks = std::iter::from_fn(|| {
-        let (start, mut bytes) = (next.take()?, spare.take());
-        Some(fill(&mut bytes, &mut rest, &mut reader, encoding, is_stream).map(|is_last| {
-            next = (!is_last).then_some(start + bytes.len() as u64);
-            Block { bytes: bytes.into(), offset: start, is_first: start == offset, is_last }
-        }))
+        let start = next.take()?;
+        Some(
+            read(start).inspect(|it| next = (!it.is_last).then_some(start + it.bytes.len() as u64)),
+        )
     });
     let is_serial = is_stream || encoding == Encoding::ISO_2022_JP;
     let ahead = if is_serial { 1 } else { 2 * rayon::current_num_threads() };
@@ -105,33 +125,4 @@ pub fn for_each_block<T: Send>(
         Continue(())
     });
     flow.break_value().unwrap_or(Ok(()))
-}
-
-/// Makes `block` the next one, and says whether it is the last. `rest` was read past the last cut.
-fn fill(
-    block: &mut Vec<u8>,
-    rest: &mut Vec<u8>,
-    reader: &mut dyn Read,
-    encoding: Encoding,
-    is_stream: bool,
-) -> io::Result<bool> {
-    let mut filled = rest.len();
-    block.resize(ROOM, 0);
-    block[..filled].copy_from_slice(rest);
-    let (len, is_last) = loop {
-        let start = filled;
-        match reader.read(&mut block[filled..]) {
-            Ok(0) => break (filled, true),
-            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-            len => filled += len?,
-        }
-        match is_stream.then(|| memrchr(b'\n', &block[start..filled])).flatten() {
-            Some(end) => break (start + end + 1, false),
-            None if filled == ROOM => break (block_end(encoding, &block[..BLOCK_LEN]), false),
-            None => {}
-        }
-    };
-    block[len..filled].clone_into(rest);
-    block.truncate(len);
-    Ok(is_last)
 }

@@ -2,13 +2,10 @@
 
 use utf8scan_detect::binary::{control_runs, is_binary};
 use utf8scan_detect::strays::{is_mostly_utf8, rival_without_c1, without_undecodable};
-use utf8scan_detect::{
-    Declaration, Detection, Encoding, Label, ascii_utf16, detect, detect_among, ill_formed_lines,
-};
+use utf8scan_detect::{Declaration, ascii_utf16, detect, detect_among, ill_formed_lines};
 
-use super::options::{Convert, Mode, Repair};
-use super::refusal::{Reason, Refusal};
-use super::{decode::Decoding, survey::Survey};
+use super::{Convert, Mode, Reason, Refusal, Repair, decode::Decoding, survey::Survey};
+use crate::{Detection, Encoding, Label};
 
 /// With less confidence than this, a text is not in the encoding that it was said to be in.
 const FAIR_CHANCE: f64 = 0.01;
@@ -18,6 +15,7 @@ const FEW_BYTES: usize = 4;
 /// What the second pass is to do.
 pub struct Plan {
     pub method: Method,
+    pub mode: Mode,
     /// Whether the text's labels are to say UTF-8.
     pub relabels: bool,
     /// A label under which the text must not have a [disputed sign](Declaration::disputed_signs).
@@ -34,14 +32,14 @@ pub enum Method {
 }
 
 impl Plan {
-    pub fn plain(method: Method) -> Self {
-        Self { method, relabels: false, disputed: None, warning: None }
+    pub fn plain(method: Method, mode: Mode) -> Self {
+        Self { method, mode, relabels: false, disputed: None, warning: None }
     }
 
     /// Rule 4, for a text that is about to stop being in `encoding`.
-    fn relabelling(method: Method, survey: &Survey, encoding: Encoding) -> Self {
+    fn relabelling(method: Method, mode: Mode, survey: &Survey, encoding: Encoding) -> Self {
         let warning = survey.parts(encoding);
-        Self { method, relabels: warning.is_none(), disputed: None, warning }
+        Self { method, mode, relabels: warning.is_none(), disputed: None, warning }
     }
 
     fn without_doubt(self) -> Result<Self, Refusal> {
@@ -49,29 +47,24 @@ impl Plan {
     }
 }
 
-/// `detection` is of the whole text, among the [`field`] of `options`.
-pub fn convert(
-    options: &Convert,
-    mode: Mode,
-    survey: &Survey,
-    detection: &Detection,
-) -> Result<Plan, Refusal> {
+/// Decides on a conversion. The survey has detected among the [`field`] of `options`.
+pub fn convert(options: &Convert, mode: Mode, survey: &Survey) -> Result<Plan, Refusal> {
     let label = match (survey.wide_mark(), options.from) {
         (Some(marked), Some(from)) if !byte_orders(from.encoding()).contains(&marked) => {
             return Err(Refusal::new(Reason::OtherEncoding(marked, from.encoding())));
         }
         (Some(marked), _) => marked.into(),
-        _ if survey.is_well_formed() => match overrule_utf8(options, mode, survey, detection)? {
+        _ if survey.is_well_formed() => match overrule(options, mode, survey)? {
             Some(label) => label,
             None => return keep(options, mode, survey),
         },
-        (None, Some(from)) => given(from, mode, options.lossy, survey, detection)?,
-        (None, None) => guess(options, mode, survey, detection)?,
+        (None, Some(from)) => given(from, mode, options.lossy, survey)?,
+        (None, None) => guess(options, mode, survey)?,
     };
     let is_vouched_for = options.from.is_some() && mode != Mode::ReplaceFound;
     let lossy = options.lossy && mode != Mode::ReplaceFound;
     let method = Method::Decode(Decoding { label, is_vouched_for, lossy });
-    let mut plan = Plan::relabelling(method, survey, label.encoding());
+    let mut plan = Plan::relabelling(method, mode, survey, label.encoding());
     if !is_vouched_for && label.encoding().is_ascii_compatible() {
         let mut declared = survey.declarations(label.encoding()).into_iter();
         plan.disputed = declared.find(|found| !found.disputed_signs().is_empty());
@@ -101,14 +94,9 @@ fn byte_orders(encoding: Encoding) -> Vec<Encoding> {
 }
 
 /// Rule 2: the encoding from which to convert a text although it is well-formed UTF-8.
-fn overrule_utf8(
-    options: &Convert,
-    mode: Mode,
-    survey: &Survey,
-    detection: &Detection,
-) -> Result<Option<Label>, Refusal> {
+fn overrule(options: &Convert, mode: Mode, survey: &Survey) -> Result<Option<Label>, Refusal> {
     let is_asked = mode != Mode::ReplaceFound && !field(options, mode).is_empty();
-    let from = options.from.filter(|_| is_asked);
+    let (from, detection) = (options.from.filter(|_| is_asked), &survey.detection);
     // It is all ASCII, so its escapes are the only sign, and they may be anywhere.
     if from == Some(Encoding::ISO_2022_JP.into()) && survey.utf8_len == 0 && survey.has_escape {
         return Ok(from);
@@ -119,7 +107,7 @@ fn overrule_utf8(
     };
     match from {
         Some(from) if mode == Mode::Copy || !detection.is_ambiguous() => {
-            given(from, mode, options.lossy, survey, detection).map(Some)
+            given(from, mode, options.lossy, survey).map(Some)
         }
         None if is_asked && !detection.is_ambiguous() => Ok(Some(best.into())),
         _ => Err(Refusal::new(Reason::WellFormed(best)).with_candidates(detection)),
@@ -139,19 +127,13 @@ fn keep(options: &Convert, mode: Mode, survey: &Survey) -> Result<Plan, Refusal>
         Some(stale) if !is_asked && mode != Mode::Copy => {
             Err(Refusal::new(Reason::Mislabelled(Encoding::UTF_8, stale.into())))
         }
-        stale => Ok(Plan { relabels: stale.is_some(), ..Plan::plain(Method::Keep) }),
+        stale => Ok(Plan { relabels: stale.is_some(), ..Plan::plain(Method::Keep, mode) }),
     }
 }
 
 /// The encoding that the caller gave, with its byte order, unless the text is plainly not in it.
-fn given(
-    from: Label,
-    mode: Mode,
-    lossy: bool,
-    survey: &Survey,
-    detection: &Detection,
-) -> Result<Label, Refusal> {
-    let encoding = from.encoding();
+fn given(from: Label, mode: Mode, lossy: bool, survey: &Survey) -> Result<Label, Refusal> {
+    let (encoding, detection) = (from.encoding(), &survey.detection);
     // UTF-32 decodes as UTF-16 too, into text that is half NULs.
     let wide = ascii_utf16(&survey.head, survey.head.len() as u64);
     if let Some(wide) = wide.filter(|wide| wide.is_utf32() && encoding.is_utf16()) {
@@ -162,22 +144,19 @@ fn given(
         let clear = order.encoding().filter(|_| !order.is_ambiguous()).or(order.damaged());
         let clear = clear.filter(|&clear| clear != Encoding::UTF_8);
         let clear = clear.ok_or_else(|| Refusal::new(Reason::Ambiguous).with_candidates(&order))?;
-        return given(clear.into(), mode, lossy, survey, detection);
+        return given(clear.into(), mode, lossy, survey);
     }
     let is_damaged_utf8 = detection.damaged() == Some(Encoding::UTF_8);
     if encoding == Encoding::UTF_8 || is_damaged_utf8 && is_mostly_utf8(&survey.head) {
         return Err(Refusal::new(Reason::DamagedUtf8));
     }
+    // It has too few characters of UTF-8 to be called that.
+    let is_unknown = || is_damaged_utf8 && detection.confidence_in(encoding) < FAIR_CHANCE;
     match mode {
-        // It has too few characters of UTF-8 to be called that.
-        Mode::ReplaceFound
-            if is_damaged_utf8 && detection.confidence_in(encoding) < FAIR_CHANCE =>
-        {
-            return Err(Refusal::new(Reason::Unknown));
-        }
+        Mode::ReplaceFound if is_unknown() => return Err(Refusal::new(Reason::Unknown)),
         Mode::ReplaceFound => bears_out(detection, encoding, mode)?,
         Mode::ReplaceNamed if lossy && utf8scan::is_valid(&survey.head) => {
-            bears_out(&detect(&survey.bad_lines), encoding, mode)?
+            bears_out(&detect(&survey.bad_lines), encoding, mode)?;
         }
         Mode::ReplaceNamed if lossy => bears_out(&survey.detect_head(&[]), encoding, mode)?,
         _ => {}
@@ -198,28 +177,22 @@ fn bears_out(detection: &Detection, assumed: Encoding, mode: Mode) -> Result<(),
 }
 
 /// The encoding of an ill-formed text, if detection is as sure of it as `mode` needs.
-fn guess(
-    options: &Convert,
-    mode: Mode,
-    survey: &Survey,
-    whole: &Detection,
-) -> Result<Label, Refusal> {
-    let detection = match whole.damaged() {
+fn guess(options: &Convert, mode: Mode, survey: &Survey) -> Result<Label, Refusal> {
+    let detection = match survey.detection.damaged() {
         Some(Encoding::UTF_8) => return Err(Refusal::new(Reason::DamagedUtf8)),
         // The second pass finds the damage. The rest must be as clear as a sound text.
-        Some(damaged) => {
-            let sample =
-                if damaged.is_ascii_compatible() { &survey.bad_lines } else { &survey.head };
-            &detect_among(&without_undecodable(damaged, sample), &options.among)
+        Some(other) => {
+            let sample = if other.is_ascii_compatible() { &survey.bad_lines } else { &survey.head };
+            &detect_among(&without_undecodable(other, sample), &options.among)
         }
-        None => whole,
+        None => &survey.detection,
     };
     let refuse = |reason| Err(Refusal::new(reason).with_candidates(detection));
     let Some(best) = detection.encoding() else { return refuse(Reason::Unknown) };
     if let Some(misfit) = detection.misfit() {
         return refuse(Reason::Misfit(best, misfit.into()));
     }
-    if detection.is_ambiguous() || whole.damaged().is_some_and(|damaged| damaged != best) {
+    if detection.is_ambiguous() || survey.detection.damaged().is_some_and(|it| it != best) {
         return refuse(Reason::Ambiguous);
     }
     if mode != Mode::Copy && !detection.is_safe_to_rewrite() {
@@ -244,10 +217,10 @@ pub fn repair(options: Repair, mode: Mode, survey: &Survey) -> Result<Plan, Refu
         |found| Refusal::new(Reason::OtherEncoding(found, fallback.unwrap_or(Encoding::UTF_8)));
     if survey.is_well_formed() {
         let wide = ascii_utf16(&survey.head, survey.size).filter(|_| mode != Mode::Copy);
-        return wide.map_or(Ok(Plan::plain(Method::Keep)), |wide| Err(other(wide)));
+        return wide.map_or(Ok(Plan::plain(Method::Keep, mode)), |wide| Err(other(wide)));
     }
     if mode == Mode::Copy {
-        return Ok(Plan::relabelling(method, survey, Encoding::UTF_8));
+        return Ok(Plan::relabelling(method, mode, survey, Encoding::UTF_8));
     }
     if let Some(wide) = survey.wide_encoding() {
         return Err(other(wide));
@@ -260,7 +233,7 @@ pub fn repair(options: Repair, mode: Mode, survey: &Survey) -> Result<Plan, Refu
         None if lossy && survey.bad_len > survey.utf8_len => may_erase(&legacy, survey)?,
         None => {}
     }
-    Plan::relabelling(method, survey, Encoding::UTF_8).without_doubt()
+    Plan::relabelling(method, mode, survey, Encoding::UTF_8).without_doubt()
 }
 
 /// Refuses to erase bad `lines` that are surely text in another encoding, or most of the input.
@@ -298,9 +271,6 @@ pub fn trial(doubt: &Refusal, survey: &Survey, among: &[Encoding]) -> Option<Pla
         }
         _ => return None,
     };
-    Some(Plan::plain(Method::Decode(Decoding {
-        label: best.into(),
-        is_vouched_for: false,
-        lossy: true,
-    })))
+    let decoding = Decoding { label: best.into(), is_vouched_for: false, lossy: true };
+    Some(Plan::plain(Method::Decode(decoding), Mode::Copy))
 }

@@ -1,6 +1,6 @@
 //! Converts one block.
 
-use std::sync::Mutex;
+use std::{ops::Range, sync::Mutex};
 
 use utf8scan_detect::{Agreement, Decoder, Encoding, Label};
 
@@ -18,24 +18,20 @@ impl Decoding {
     /// Lines are held against the encodings in `among`.
     pub fn for_blocks(self, among: &[Encoding]) -> impl Fn(&Block<'_>) -> NewBlock + Sync + use<> {
         let encoding = self.label.encoding();
-        let (agreement, carried) =
-            (Agreement::new(encoding, among), Mutex::new(Decoder::new(encoding)));
+        let agreement = Agreement::new(encoding, among);
+        // In ISO-2022-JP, what a byte means depends on the last escape, however far back.
+        let carried =
+            (encoding == Encoding::ISO_2022_JP).then(|| Mutex::new(Decoder::new(encoding)));
         move |block| {
             // Rule 3. Real UTF-8 is never converted again, whoever names the encoding.
             let utf8 = encoding.is_ascii_compatible().then(|| agreement.find_utf8(&block.bytes));
             let other = (!self.is_vouched_for).then(|| agreement.check(&block.bytes, block.offset));
-            match [utf8, other].into_iter().flatten().flatten().min_by_key(|it| it.line.start) {
-                Some(found) => {
-                    let objection = Some(block.disagreement(found, encoding));
-                    NewBlock { text: Some(Vec::new()), objection, ..NewBlock::default() }
-                }
-                // What a byte means depends on the last escape sequence, however far back.
-                None if encoding == Encoding::ISO_2022_JP => self.decode(
-                    block,
-                    &mut carried.lock().expect("a panic ends the run"),
-                    block.is_last,
-                ),
-                None => self.decode(block, &mut Decoder::new(self.label), true),
+            let first =
+                [utf8, other].into_iter().flatten().flatten().min_by_key(|it| it.line.start);
+            match (first.map(|found| block.disagreement(found, encoding)), &carried) {
+                (None, None) => self.decode(block, &mut Decoder::new(self.label), true),
+                (None, Some(it)) => self.decode(block, &mut it.lock().unwrap(), block.is_last),
+                (objection, _) => NewBlock { text: Some(vec![]), objection, ..Default::default() },
             }
         }
     }
@@ -48,10 +44,9 @@ impl Decoding {
                 new.fixed.replaced += lost.bytes.end - lost.bytes.start;
             });
         } else if let Err(lost) = decoder.decode(&block.bytes, is_last, &mut text) {
-            let within = |offset: u64| offset.saturating_sub(block.offset) as usize;
-            new.objection = Some(
-                block.undecodable(within(lost.bytes.start)..within(lost.bytes.end), self.label),
-            );
+            let Range { start, end } = lost.bytes;
+            let [start, end] = [start, end].map(|at| at.saturating_sub(block.offset) as usize);
+            new.objection = Some(block.undecodable(start..end, self.label));
             // What comes before is true text only if the encoding is.
             text.truncate(if self.is_vouched_for { text.len() } else { 0 });
         }

@@ -1,16 +1,11 @@
 //! Takes a fix over sources: one to a target, or each in place.
 
-use std::{fs, io};
+use std::io;
 
-use utf8scan::parallel::ordered::Sink;
-
-use super::options::{Fix, Mode};
-use super::outcome::{Error, Fixed};
-use super::refusal::Refusal;
-use crate::event::{Event, Failure, Summary, Verdict};
-use crate::input::Source;
-use crate::run::{Outlet, Run, Scope, Text};
+use super::{Error, Fix, Fixed, Mode, Refusal};
+use crate::run::{Outlet, Scope, Text};
 use crate::write::{Output, Target};
+use crate::{Event, Failure, Input, Run, Sink, Source, Summary, Verdict};
 
 /// What is found of a text that needs a fix. One that is refused is judged as not valid.
 pub type Outcome = Result<Fixed, Refusal>;
@@ -25,16 +20,14 @@ impl Fix {
         run: &Run,
         sink: &mut impl Sink<Event<Outcome>>,
     ) -> Summary {
-        if source.pin().is_some_and(|file| target.is(file)) {
-            let Some(path) = target.own_path() else {
-                let why = io::Error::other("the output is redirected onto this input");
-                return self.replace([Source::unread(source.name.path(), why)], run, sink);
-            };
-            return self.replace([path], run, sink);
+        if !source.pin().is_some_and(|file| target.is(file)) {
+            return run.for_each_text([source], Scope::Stream, sink, &|text, input, outlet| {
+                self.write(text, input, (Mode::Copy, target.open()?), outlet)
+            });
         }
-        run.for_each_text([source], Scope::Stream, sink, &|text, outlet| {
-            self.write(text, Mode::Copy, target.open()?, outlet)
-        })
+        let why = io::Error::other("the output is redirected onto this input");
+        let source = target.own_path().map_or(Source::unread(source.name.path(), why), Into::into);
+        self.replace([source], run, sink)
     }
 
     /// Replaces each plain file that `sources` lead to, if it needs the fix.
@@ -46,45 +39,45 @@ impl Fix {
     ) -> Summary {
         let irregular = || io::Error::other("only regular files are replaced");
         // Asked before opening, which for a FIFO would wait.
-        let sources = sources.into_iter().map(Into::into).map(|source| {
-            match source.path().map(fs::metadata) {
-                Some(Ok(it)) if !it.is_file() && !it.is_dir() => {
-                    Source::unread(source.name.path(), irregular())
-                }
-                _ => source,
+        let sources = sources.into_iter().map(Into::into).map(|source| match source.path() {
+            Some(it) if it.exists() && !it.is_file() && !it.is_dir() => {
+                Source::unread(it, irregular())
             }
+            _ => source,
         });
-        run.for_each_text(sources, Scope::Files, sink, &|text, outlet| {
+        run.for_each_text(sources, Scope::Files, sink, &|text, input, outlet| {
             let mode = if text.is_named { Mode::ReplaceNamed } else { Mode::ReplaceFound };
             let output = Output::replacing(text.name, text.seen.ok_or_else(irregular)?.clone());
-            self.write(text, mode, output, outlet)
+            self.write(text, input, (mode, output), outlet)
         })
     }
 
     fn write(
         &self,
         text: Text<'_>,
-        mode: Mode,
-        mut output: Output,
+        input: Input<'_>,
+        (mode, mut output): (Mode, Output),
         outlet: &mut Outlet<'_, Outcome>,
     ) -> Result<Verdict, Failure> {
         // An image and the like simply have no BOM.
         if let Some(format) = text.binary.filter(|_| *self != Self::StripBom) {
             return Err(Failure::NotText(format));
         }
-        let outcome = match self.apply(text.input, mode, &mut output) {
-            Ok(fixed) if fixed.is_change() || mode == Mode::Copy => {
-                Output::commit([output]).map(|()| Ok(fixed))?
+        let (is_valid, size, outcome) = match self.apply(input, mode, &mut output) {
+            Ok(fixed) => {
+                if fixed.is_change() || mode == Mode::Copy {
+                    Output::commit([output])?;
+                }
+                (
+                    true,
+                    fixed.size,
+                    (fixed.is_change() || fixed.warning.is_some()).then_some(Ok(fixed)),
+                )
             }
-            Ok(fixed) => Ok(fixed),
-            Err(Error::Refused(refusal)) => Err(refusal),
+            Err(Error::Refused(refusal)) => (false, 0, Some(Err(refusal))),
             Err(Error::Failed(failure)) => return Err(failure),
         };
-        let verdict =
-            Verdict { is_valid: outcome.is_ok(), size: outcome.as_ref().map_or(0, |it| it.size) };
-        if !outcome.as_ref().is_ok_and(|fixed| !fixed.is_change() && fixed.warning.is_none()) {
-            let _ = outlet.accept(Event::Found(text.name.clone(), outcome));
-        }
-        Ok(verdict)
+        let _ = outcome.map(|outcome| outlet.accept(Event::Found(text.name.clone(), outcome)));
+        Ok(Verdict { is_valid, size })
     }
 }

@@ -17,8 +17,8 @@ pub struct Mending {
 
 impl Mending {
     pub fn for_blocks(options: Repair) -> impl Fn(&Block<'_>) -> NewBlock + Sync {
-        let fallback =
-            options.fallback.map(|it| (it.label(), Agreement::new(it.label().encoding(), &[])));
+        let label = options.fallback.map(|fallback| fallback.label());
+        let fallback = label.map(|label| (label, Agreement::new(label.encoding(), &[])));
         let mending = Self { options, fallback, disagrees_at: u64::MAX.into() };
         move |block| mending.mend(block)
     }
@@ -42,14 +42,13 @@ impl Mending {
     }
 
     fn mend_lines(&self, block: &Block<'_>) -> NewBlock {
-        let (mut new, mut done) = (NewBlock::default(), 0);
+        let (mut new, mut done, mut disagreement) = (NewBlock::default(), 0, None);
         let mut text = Vec::with_capacity(2 * block.bytes.len());
-        let mut disagreement = None;
         if let Some((label, agreement)) = &self.fallback {
             // The legacy parts alone, each where it is in the block.
             let (mut legacy, mut decoder) = (vec![b'\n'; block.bytes.len()], Decoder::new(*label));
             for part in agreement.legacy_parts(&block.bytes) {
-                self.read_utf8(block, done..part.start, &mut text, &mut new);
+                self.keep(block, done..part.start, &mut text, &mut new);
                 let bytes = &block.bytes[part.clone()];
                 new.fixed.fallback += beyond_ascii(bytes);
                 decoder.seek(part.start as u64);
@@ -68,17 +67,12 @@ impl Mending {
                 disagreement = Some(block.disagreement(found, label.encoding()));
             }
         }
-        self.read_utf8(block, done..block.bytes.len(), &mut text, &mut new);
+        self.keep(block, done..block.bytes.len(), &mut text, &mut new);
         NewBlock { text: Some(text), objection: disagreement.or(new.objection), ..new }
     }
 
-    fn read_utf8(
-        &self,
-        block: &Block<'_>,
-        part: Range<usize>,
-        text: &mut Vec<u8>,
-        new: &mut NewBlock,
-    ) {
+    /// Takes a `part` that is UTF-8, but for any errors.
+    fn keep(&self, block: &Block<'_>, part: Range<usize>, text: &mut Vec<u8>, new: &mut NewBlock) {
         let mut end = part.start;
         for chunk in utf8scan::utf8_chunks(&block.bytes[part]) {
             text.extend_from_slice(chunk.valid().as_bytes());

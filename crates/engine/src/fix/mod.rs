@@ -24,14 +24,14 @@ pub mod split;
 mod strip_bom;
 mod survey;
 
-use utf8scan_archive::Input;
-use utf8scan_detect::{Encoding, Label};
+use crate::{Encoding, Input, Label};
 
 pub use files::Outcome;
-pub use options::{Convert, Fallback, Fix, Mode, Repair};
+pub use options::{Convert, Fix, Mode, Repair};
 pub use outcome::{Error, Fixed};
 pub use refusal::{Place, Reading, Reason, Refusal, Remedy};
 pub use strip_bom::find_boms;
+pub use utf8scan_detect::Fallback;
 
 /// The text of `data`, with its label corrected. The arguments are the fields of [`Convert`].
 pub fn convert(

@@ -2,10 +2,8 @@
 
 use std::io;
 
-use utf8scan_detect::Label;
-
 use super::refusal::Refusal;
-use crate::event::Failure;
+use crate::{Failure, Label};
 
 /// What a fix did to one text.
 #[derive(Clone, Debug, Default)]
@@ -42,6 +40,7 @@ impl Fixed {
         self.fallback += later.fallback;
         self.replaced += later.replaced;
         self.relabelled = self.relabelled.take().or(later.relabelled);
+        self.warning = self.warning.take().or(later.warning);
     }
 }
 

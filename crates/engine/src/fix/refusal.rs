@@ -8,7 +8,6 @@ use super::options::Fix;
 
 /// A fix that was not made, because it might lose or garble text.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{}{reason}", place.map(|place| format!("{place}: ")).unwrap_or_default())]
 pub struct Refusal {
     /// What stands in the way.
     pub reason: Reason,
@@ -18,6 +17,13 @@ pub struct Refusal {
     pub readings: Vec<Reading>,
     /// What to do instead, if anything is known to lose nothing.
     pub remedy: Option<Remedy>,
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(Place { line, offset }) = self.place else { return self.reason.fmt(f) };
+        write!(f, "line {line}, byte {offset}: {}", self.reason)
+    }
 }
 
 /// What stands in the way of a fix.
@@ -73,12 +79,6 @@ pub struct Place {
     pub line: u64,
     /// In bytes, from 0.
     pub offset: u64,
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}, byte {}", self.line, self.offset)
-    }
 }
 
 /// What some of a text says in one encoding.

@@ -3,9 +3,7 @@
 use utf8scan_detect::strays::{has_cut_character, rival_without_c1};
 use utf8scan_detect::{Agreement, Decoder, Encoding, Label, detect};
 
-use super::options::{Convert, Fallback, Fix, Repair};
-use super::refusal::{Reason, Refusal, Remedy};
-use super::survey::Survey;
+use super::{Convert, Fallback, Fix, Reason, Refusal, Remedy, Repair, survey::Survey};
 
 /// Adds a remedy to the `refusal` of `fix` or, failing that, the readings to choose from.
 pub fn advise(mut refusal: Refusal, fix: &Fix, survey: &Survey) -> Refusal {

@@ -4,89 +4,80 @@ use std::io::Write;
 use std::ops::ControlFlow::Continue;
 
 use memchr::memmem;
-use utf8scan_archive::Input;
 use utf8scan_detect::binary::{control_runs, is_binary};
-use utf8scan_detect::{Encoding, late_declaration, relabel};
+use utf8scan_detect::{late_declaration, relabel};
 
 use super::blocks::{Block, NewBlock, for_each_block};
 use super::decide::{Method, Plan};
-use super::outcome::{Error, Fixed};
-use super::refusal::{Reason, Refusal};
-use super::{mend::Mending, options::Mode};
-use crate::{BOM, check::Ends};
+use super::{Error, Fallback, Fixed, Mode, Reason, Refusal, mend::Mending};
+use crate::{BOM, Encoding, Input, Label, check::Ends};
 
-/// Writes what `plan` makes of `input`. Its lines are held against the encodings in `among`.
-pub fn rewrite(
-    input: &mut Input<'_>,
-    plan: &Plan,
-    among: &[Encoding],
-    mode: Mode,
-    output: &mut dyn Write,
-) -> Result<Fixed, Error> {
-    let (label, from, change): (_, _, &(dyn Fn(&Block<'_>) -> NewBlock + Sync)) = match plan.method
-    {
-        Method::Keep => (None, None, &|_| NewBlock::default()),
-        Method::Decode(it) => (Some(it.label), Some(it.label), &it.for_blocks(among)),
-        Method::Mend(it) => (it.fallback.map(|it| it.label()), None, &Mending::for_blocks(it)),
-    };
-    let bom = Encoding::for_bom(&input.head()?);
-    // UTF-8's mark stays, also in front of legacy text: from now on it is true.
-    let keeps_bom = bom.is_some_and(|(marked, _)| marked == Encoding::UTF_8);
-    let skip = bom.filter(|_| keeps_bom || from.is_some()).map_or(0, |(_, len)| len);
-    let work = |block: &Block<'_>| {
-        let new = keep_labels_true(block, change(block), plan, mode);
-        // Control bytes are counted in the new text, because UTF-16 is itself full of them.
-        let text = new.text.as_deref().unwrap_or(&block.bytes);
-        (Ends::of_lines(text).count, if mode == Mode::Copy { 0 } else { control_runs(text) }, new)
-    };
-    let mut fixed = Fixed { from, warning: plan.warning.clone(), ..Fixed::default() };
-    let (mut all_lines, mut all_runs) = (0, 0);
-    let encoding = label.map_or(Encoding::UTF_8, |label| label.encoding());
-    for_each_block(input, skip, encoding, work, |block, (lines, runs, mut new)| {
-        let text = new.text.as_deref().unwrap_or(&block.bytes);
-        if new.objection.is_none() || mode == Mode::Copy && !text.is_empty() {
-            output.write_all(if block.is_first && keeps_bom { BOM } else { &[] })?;
-            output.write_all(text)?;
-        }
-        let objection = match new.objection {
-            // A repaired copy is never refused.
-            Some(refusal) if mode != Mode::Copy || from.is_some() => {
-                return Err(refusal.below(all_lines).into());
-            }
-            objection => objection.or(new.fixed.warning.take()),
+impl Plan {
+    /// Writes what this makes of `input`. Its lines are held against the encodings in `among`.
+    pub fn carry_out(
+        &self,
+        input: &mut Input<'_>,
+        among: &[Encoding],
+        output: &mut dyn Write,
+    ) -> Result<Fixed, Error> {
+        type Change<'a> = &'a (dyn Fn(&Block<'_>) -> NewBlock + Sync);
+        let (from, fallback, change): (_, _, Change<'_>) = match self.method {
+            Method::Keep => (None, None, &|_| NewBlock::default()),
+            Method::Decode(decoding) => (Some(decoding.label), None, &decoding.for_blocks(among)),
+            Method::Mend(options) => (None, options.fallback, &Mending::for_blocks(options)),
         };
-        fixed.warning = fixed.warning.take().or(objection.map(|it| it.below(all_lines)));
-        fixed.add(new.fixed);
-        fixed.size = block.offset + block.bytes.len() as u64;
-        (all_lines, all_runs) = (all_lines + lines, all_runs + runs);
-        Ok(Continue(()))
-    })?;
-    let is_data = is_binary(all_runs, fixed.size) || mode == Mode::ReplaceFound && all_runs > 0;
-    if is_data { Err(Refusal::new(Reason::ControlBytes).into()) } else { Ok(fixed) }
-}
-
-/// Rule 4: corrects the labels of what `block` has become, and objects where that is not enough.
-fn keep_labels_true(block: &Block<'_>, mut new: NewBlock, plan: &Plan, mode: Mode) -> NewBlock {
-    if plan.relabels && (block.is_first || block.is_last) {
-        let text = new.text.get_or_insert_with(|| block.bytes.to_vec());
-        new.fixed.relabelled = relabel(text, block.is_first, block.is_last);
+        let (bom, is_copy) = (Encoding::for_bom(&input.head()?), self.mode == Mode::Copy);
+        // UTF-8's mark stays, also in front of legacy text: from now on it is true.
+        let keeps_bom = bom.is_some_and(|(marked, _)| marked == Encoding::UTF_8);
+        let skip = bom.filter(|_| keeps_bom || from.is_some()).map_or(0, |(_, len)| len);
+        let work = |block: &Block<'_>| {
+            let new = self.keep_labels_true(block, change(block));
+            // Control bytes are counted in the new text, because UTF-16 is itself full of them.
+            let text = new.text.as_deref().unwrap_or(&block.bytes);
+            (Ends::of_lines(text).count, if is_copy { 0 } else { control_runs(text) }, new)
+        };
+        let mut fixed = Fixed { from, warning: self.warning.clone(), ..Fixed::default() };
+        let (mut lines, mut runs) = (0, 0);
+        let label = from.or(fallback.map(Fallback::label));
+        let encoding = label.map_or(Encoding::UTF_8, Label::encoding);
+        for_each_block(input, skip, encoding, work, |block, (more_lines, more_runs, mut new)| {
+            let text = new.text.as_deref().unwrap_or(&block.bytes);
+            if new.objection.is_none() || is_copy && !text.is_empty() {
+                output.write_all(if block.is_first && keeps_bom { BOM } else { &[] })?;
+                output.write_all(text)?;
+            }
+            let warning = match new.objection {
+                // A repaired copy is never refused.
+                Some(it) if !is_copy || from.is_some() => return Err(it.below(lines).into()),
+                objection => objection.or(new.fixed.warning.take()),
+            };
+            fixed.add(Fixed { warning: warning.map(|it| it.below(lines)), ..new.fixed });
+            fixed.size = block.offset + block.bytes.len() as u64;
+            (lines, runs) = (lines + more_lines, runs + more_runs);
+            Ok(Continue(()))
+        })?;
+        let is_data = is_binary(runs, fixed.size) || self.mode == Mode::ReplaceFound && runs > 0;
+        if is_data { Err(Refusal::new(Reason::ControlBytes).into()) } else { Ok(fixed) }
     }
-    let text = new.text.as_deref().unwrap_or(&block.bytes);
-    let refusal = |(at, reason)| Refusal::new(reason).at(block.line_of(text, at));
-    let disputed = plan.disputed.as_ref().and_then(|declared| {
-        let find = |sign: char| Some((memmem::find(text, sign.to_string().as_bytes())?, sign));
-        let (at, sign) = declared.disputed_signs().chars().filter_map(find).min()?;
-        Some(refusal((at, Reason::DisputedSign(sign, declared.clone().into()))))
-    });
-    let late = plan.relabels.then(|| late_declaration(text)).flatten().map(|(at, late)| {
-        refusal((
-            at,
-            if late.governs_file() { Reason::LateLabel } else { Reason::Parts }(late.into()),
-        ))
-    });
-    let is_warning =
-        mode == Mode::Copy && !matches!(plan.method, Method::Decode(it) if !it.is_vouched_for);
-    let (late, warning) = if is_warning { (None, late) } else { (late, None) };
-    (new.objection, new.fixed.warning) = (new.objection.or(disputed).or(late), warning);
-    new
+
+    /// Rule 4: corrects the labels of what `block` has become, and objects if that is not enough.
+    fn keep_labels_true(&self, block: &Block<'_>, mut new: NewBlock) -> NewBlock {
+        if self.relabels && (block.is_first || block.is_last) {
+            let text = new.text.get_or_insert_with(|| block.bytes.to_vec());
+            new.fixed.relabelled = relabel(text, block.is_first, block.is_last);
+        }
+        let text = new.text.as_deref().unwrap_or(&block.bytes);
+        let disputed = self.disputed.as_ref().and_then(|it| {
+            let find = |sign: char| Some((memmem::find(text, sign.to_string().as_bytes())?, sign));
+            let (at, sign) = it.disputed_signs().chars().filter_map(find).min()?;
+            Some(block.at_line(text, at, Reason::DisputedSign(sign, it.clone().into())))
+        });
+        let mut late = self.relabels.then(|| late_declaration(text)).flatten().map(|(at, it)| {
+            let reason = if it.governs_file() { Reason::LateLabel } else { Reason::Parts };
+            block.at_line(text, at, reason(it.into()))
+        });
+        let is_guess = matches!(self.method, Method::Decode(it) if !it.is_vouched_for);
+        new.fixed.warning = late.take_if(|_| self.mode == Mode::Copy && !is_guess);
+        NewBlock { objection: new.objection.or(disputed).or(late), ..new }
+    }
 }

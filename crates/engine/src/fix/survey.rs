@@ -2,16 +2,14 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use utf8scan_archive::Input;
 use utf8scan_detect::{
-    Agreement, Declaration, Detection, Encoding, HEAD_LEN, cesu8, declarations, detect_start,
-    ill_formed_lines, wide_encoding,
+    Agreement, Declaration, Detection, Detector, Encoding, HEAD_LEN, cesu8, declarations,
+    detect_among, detect_start, ill_formed_lines, wide_encoding,
 };
 
 use super::blocks::{Block, for_each_block};
-use super::outcome::Error;
-use super::refusal::{Place, Reason, Refusal};
-use crate::{BOM, check::Ends};
+use super::{Error, Place, Reason, Refusal};
+use crate::{BOM, Input, check::Ends};
 
 const ESCAPE: u8 = 0x1B;
 
@@ -30,6 +28,8 @@ pub struct Survey {
     pub has_escape: bool,
     /// Its first line of UTF-16, if it is well-formed that far.
     pub wide_line: Option<Refusal>,
+    /// What it is as a whole, if it was surveyed [with that](Self::with_detection).
+    pub detection: Detection,
 }
 
 impl Survey {
@@ -56,14 +56,13 @@ impl Survey {
             }
             if !survey.is_full() {
                 survey.utf8_len += high;
-                survey
-                    .add_bad_lines(error.map_or(&[], |_| bytes.strip_prefix(BOM).unwrap_or(bytes)));
+                survey.add_bad_lines(if error.is_some() { bytes } else { &[] });
             }
             if has_nul_or_escape && survey.is_well_formed() && survey.wide_line.is_none() {
                 survey.has_escape |= bytes.contains(&ESCAPE);
                 let found = Agreement::new(Encoding::UTF_8, &[]).check(bytes, block.offset);
-                survey.wide_line =
-                    found.map(|it| block.disagreement(it, Encoding::UTF_8).below(all_lines));
+                let refusal = found.map(|found| block.disagreement(found, Encoding::UTF_8));
+                survey.wide_line = refusal.map(|refusal| refusal.below(all_lines));
             }
             (all_lines, survey.size) = (all_lines + lines, survey.size + bytes.len() as u64);
             Ok(if has_enough(&survey, block, error.is_none()) { Break(()) } else { Continue(()) })
@@ -71,7 +70,34 @@ impl Survey {
         Ok(survey)
     }
 
+    /// Also detects among `field`. It reads for as long as the rest could change the answer in a way
+    /// that the second pass would miss, which it cannot if the encoding `is_given`.
+    pub fn with_detection(
+        input: &mut Input<'_>,
+        field: &[Encoding],
+        is_given: bool,
+    ) -> Result<Self, Error> {
+        let (mut detector, mut is_whole, mut is_settled) = (Detector::among(field), false, None);
+        let survey = Self::of(input, |survey, block, is_valid| {
+            if !(is_valid && detector.has_enough()) {
+                detector.push(&block.bytes);
+            }
+            // Single-byte encodings decode almost anything, and may differ in one late letter.
+            let settles = || {
+                let it = detect_among(&survey.bad_lines, field);
+                it.is_safe_to_rewrite() && !it.encoding().is_some_and(Encoding::is_single_byte)
+            };
+            is_whole = block.is_last;
+            is_whole
+                || survey.wide_mark().is_some()
+                || survey.is_full() && (is_given || *is_settled.get_or_insert_with(settles))
+        })?;
+        let detection = if is_whole { detector.finish() } else { detector.finish_cut() };
+        Ok(Self { detection, ..survey })
+    }
+
     fn add_bad_lines(&mut self, bytes: &[u8]) {
+        let bytes = bytes.strip_prefix(BOM).unwrap_or(bytes);
         for line in ill_formed_lines(bytes).map(|line| &bytes[line]) {
             self.bad_lines.extend_from_slice(if self.is_full() { &[] } else { line });
             self.bad_len += beyond_ascii(line);

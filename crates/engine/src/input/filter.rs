@@ -2,10 +2,8 @@
 
 use std::path::Path;
 use std::str::FromStr;
-use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use same_file::Handle;
 
 const VERSION_CONTROL: [&str; 7] = [".bzr", ".git", ".hg", ".jj", ".pijul", ".svn", "_darcs"];
 
@@ -16,9 +14,9 @@ pub struct Filter {
     pub globs: Vec<Glob>,
     /// Leave out what git ignores.
     pub gitignore: bool,
-    /// The file that the events are written to, which is skipped: a scan that read its own output
-    /// could go on for ever.
-    pub output: Option<Arc<Handle>>,
+    /// Skip the file that standard output goes to: a scan that read its own output could go on for
+    /// ever.
+    pub skips_stdout: bool,
 }
 
 /// A pattern in the syntax of `.gitignore`, relative to the named folder. It takes in the files

@@ -1,13 +1,9 @@
-//! Sources are walked, opened as an [`Input`](crate::Input), and read in pieces or in chunks.
+//! Sources, and how they are walked and opened as an [`Input`](crate::Input).
 
-mod chunks;
 mod filter;
 mod source;
-mod view;
 mod walk;
 
-pub use chunks::{Span, for_each_chunk, for_each_piece};
 pub use filter::{Filter, Glob};
-pub use source::Source;
-pub use view::View;
+pub use source::{Room, Source};
 pub use walk::walk;

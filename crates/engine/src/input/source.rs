@@ -2,12 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use utf8scan::parallel::{Positioned, ReadAt};
-use utf8scan_archive::{Input, read_at_least};
+use utf8scan_archive::read_at_least;
 
-use crate::{control::Control, event::Failure, name::Name};
+use crate::{Control, Failure, Input, Name, Positioned, ReadAt};
 
 /// Most files in a tree end within this many bytes, and then need no call for their size.
 const FIRST_READ: usize = 64 << 10;
@@ -73,8 +72,10 @@ impl<'a> Source<'a> {
         Self::new(name, Origin::Unread(why.into()))
     }
 
-    pub(super) fn found(self) -> Self {
-        Self { is_named: false, ..self }
+    /// What a walk came across, and why it is not to be read if it is not.
+    pub(super) fn found(path: PathBuf, unread: Option<Failure>) -> Self {
+        let origin = unread.map_or(Origin::Path, Origin::Unread);
+        Self { name: Name::of(path), is_named: false, origin }
     }
 
     /// Its path, if it is to be opened by one.
@@ -84,36 +85,31 @@ impl<'a> Source<'a> {
 
     /// The file that it will be read from, if any. This opens it, so a folder is no longer walked.
     pub(crate) fn pin(&mut self) -> Option<&File> {
-        if let Some(path) = self.path() {
-            self.origin =
-                File::open(path).map_or_else(|it| Origin::Unread(it.into()), Origin::File);
+        match self.path().map(File::open) {
+            Some(Ok(file)) => self.origin = Origin::File(file),
+            Some(Err(error)) => self.origin = Origin::Unread(error.into()),
+            None => {}
         }
         if let Origin::File(file) = &self.origin { Some(file) } else { None }
     }
 
-    /// Its bytes as they are. With a `buffer` for each thread, small files cost no allocation.
-    pub(crate) fn open(
-        self,
-        buffer: &'a mut Vec<u8>,
-        control: &Control,
-    ) -> Result<Input<'a>, Failure> {
-        if buffer.is_empty() {
-            *buffer = vec![0; MAX_WHOLE + 1];
-        }
+    /// Its bytes as they are. With a `room` for each thread, small files cost no allocation.
+    pub(crate) fn open(self, room: &'a mut Room, control: &Control) -> Result<Input<'a>, Failure> {
+        let room = room.0.get_or_insert_with(|| vec![0; MAX_WHOLE + 1]);
         Ok(match self.origin {
-            Origin::Path => open_file(File::open(self.name.path())?, buffer, control)?,
-            Origin::File(file) => open_file(file, buffer, control)?,
-            Origin::Bytes(bytes) => {
-                control.advance(bytes.len() as u64).map(|()| Input::Bytes(bytes))?
-            }
-            Origin::Positioned(it) => {
-                read_if_small(control.watch(it.clone(), it.size()), buffer, 0)?
-            }
-            Origin::Stream(it) => Input::stream(control.watched(it, 0), &mut buffer[..FIRST_READ])?,
+            Origin::Path => open_file(File::open(self.name.path())?, room, control),
+            Origin::File(file) => open_file(file, room, control),
+            Origin::Bytes(it) => control.advance(it.len() as u64).map(|()| Input::Bytes(it)),
+            Origin::Positioned(it) => read_if_small(control.watch(it.clone(), it.size()), room, 0),
+            Origin::Stream(it) => Input::stream(control.watched(it, 0), &mut room[..FIRST_READ]),
             Origin::Unread(failure) => return Err(failure),
-        })
+        }?)
     }
 }
+
+/// Memory for a small input.
+#[derive(Default)]
+pub struct Room(Option<Vec<u8>>);
 
 fn open_file<'b>(mut file: File, buffer: &'b mut [u8], control: &Control) -> io::Result<Input<'b>> {
     let len = read_at_least(&mut file, &mut buffer[..FIRST_READ], FIRST_READ)?.len();

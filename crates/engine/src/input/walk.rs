@@ -10,7 +10,7 @@ use ignore::{DirEntry, WalkBuilder};
 use same_file::Handle;
 
 use super::{filter::Filter, source::Source};
-use crate::{event::Failure, name::Name};
+use crate::{Failure, Name, write::Target};
 
 /// Each entry is held against the rules of every folder above it, which takes ever longer.
 const MAX_GITIGNORE_DEPTH: usize = 256;
@@ -31,7 +31,8 @@ pub fn walk<'a>(
 
 /// Walks `folder`, which is the named `root` or a repository within it.
 fn walk_folder<'a>(folder: PathBuf, root: Name, filter: Filter) -> Sources<'a> {
-    let gitignore = filter.gitignore;
+    let Filter { gitignore, skips_stdout, .. } = filter;
+    let output = skips_stdout.then(|| Target::Stdout.file()).flatten();
     // `ignore` stops rules at a repository's root only if it may drop those outside of any. So
     // outside, each repository that turns up gets a walk of its own.
     let is_outside = gitignore
@@ -68,11 +69,11 @@ fn walk_folder<'a>(folder: PathBuf, root: Name, filter: Filter) -> Sources<'a> {
     Box::new(walk.flat_map(move |found| {
         let (source, repository) = match found {
             Ok(found) if starts_own_walk(&found) => (None, Some(found.into_path())),
-            Ok(found) => (classify(found, &filter), None),
+            Ok(found) => (classify(found, gitignore, output.as_ref()), None),
             Err(error) => (Some(failed(&folder, &error)), None),
         };
         let within = repository.map(|it| walk_folder(it, root.clone(), filter.clone()));
-        source.map(Source::found).into_iter().chain(within.into_iter().flatten())
+        source.into_iter().chain(within.into_iter().flatten())
     }))
 }
 
@@ -84,23 +85,18 @@ fn is_repository(folder: &Path) -> bool {
     [".git", ".jj"].iter().any(|name| folder.join(name).exists())
 }
 
-fn classify<'a>(found: DirEntry, filter: &Filter) -> Option<Source<'a>> {
-    let why = match found.file_type().filter(|_| found.depth() > 0)? {
-        kind if kind.is_dir() => {
-            let depth =
-                Some(found.depth()).filter(|&it| filter.gitignore && it == MAX_GITIGNORE_DEPTH)?;
-            io::Error::other(format!(
-                "git's ignore rules are not followed past {depth} folders deep"
-            ))
-            .into()
+fn classify<'a>(found: DirEntry, gitignore: bool, output: Option<&Handle>) -> Option<Source<'a>> {
+    let is_output = || output.is_some_and(|it| is_same_file(&found, it));
+    let unread = match (found.file_type()?, found.depth()) {
+        (kind, depth @ MAX_GITIGNORE_DEPTH) if kind.is_dir() && gitignore => {
+            let limit = format!("git's ignore rules are not followed past {depth} folders deep");
+            Some(io::Error::other(limit).into())
         }
-        kind if !kind.is_file() => Failure::NotText(special_kind(kind)),
-        _ if filter.output.as_ref().is_some_and(|it| is_same_file(&found, it)) => {
-            Failure::NotText("standard output")
-        }
-        _ => return Some(found.path().into()),
+        (kind, depth) if kind.is_dir() || depth == 0 => return None,
+        (kind, _) if !kind.is_file() => Some(Failure::NotText(special_kind(kind))),
+        _ => is_output().then_some(Failure::NotText("standard output")),
     };
-    Some(Source::unread(found.path(), why))
+    Some(Source::found(found.into_path(), unread))
 }
 
 fn is_same_file(found: &DirEntry, file: &Handle) -> bool {
@@ -134,5 +130,5 @@ fn failed<'a>(path: &Path, error: &ignore::Error) -> Source<'a> {
         other => other,
     };
     let cause = iter::successors(Some(outermost), |&it| it.source()).last().unwrap_or(outermost);
-    Source::unread(path, io::Error::new(kind, cause.to_string()))
+    Source::found(path.into(), Some(io::Error::new(kind, cause.to_string()).into()))
 }

@@ -76,6 +76,6 @@ impl Write for Output {
     }
 }
 
-pub(crate) fn failure(name: &Name, error: io::Error) -> io::Error {
+pub(super) fn failure(name: &Name, error: io::Error) -> io::Error {
     io::Error::new(error.kind(), Failure::Write(name.clone(), error))
 }

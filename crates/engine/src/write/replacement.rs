@@ -4,7 +4,8 @@ use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use super::{attributes, temporary::Temporary};
+use super::attributes::{self, copy_extended, copy_mode, copy_owner};
+use super::temporary::Temporary;
 
 /// The old file is never opened for writing. On an overlay file system that would copy it up, which
 /// looks like a change.
@@ -29,7 +30,7 @@ impl Replacement {
             }
             let new = Temporary::beside(&self.path, self.old.is_some());
             let new = new.map_err(cannot("create a file in its folder"))?;
-            let owned = self.old.iter().try_for_each(|old| attributes::copy_owner(old, &new.file));
+            let owned = self.old.iter().try_for_each(|old| copy_owner(old, &new.file));
             self.new = owned.map(|()| Some(new)).map_err(cannot("keep its owner and group"))?;
         }
         Ok(self.new.as_mut().expect("it has just been made"))
@@ -64,9 +65,8 @@ impl Write for Replacement {
         let new = self.start()?.file.try_clone()?;
         let Some(old) = &self.old else { return new.sync_all() };
         // Only now, because writing clears the set-user-ID bit and file capabilities.
-        attributes::copy_extended(&self.path, &new)
-            .map_err(cannot("keep its extended attributes"))?;
-        attributes::copy_mode(old, &new).map_err(cannot("keep its mode"))?;
+        copy_extended(&self.path, &new).map_err(cannot("keep its extended attributes"))?;
+        copy_mode(old, &new).map_err(cannot("keep its mode"))?;
         new.sync_all().and_then(|()| check_unchanged(&self.path, old))
     }
 }
@@ -78,12 +78,9 @@ fn check_replaceable(path: &Path, old: &Metadata) -> io::Result<()> {
         return Err(cannot("write to it")(io::Error::new(ErrorKind::PermissionDenied, why)));
     }
     attributes::check_writable(path).map_err(cannot("write to it"))?;
-    match attributes::hard_links(path, old)? {
-        0 | 1 => Ok(()),
-        links => Err(io::Error::other(format!(
-            "it has {links} hard links, and the others would keep the old content"
-        ))),
-    }
+    let links @ 2.. = attributes::hard_links(path, old)? else { return Ok(()) };
+    let why = format!("it has {links} hard links, and the others would keep the old content");
+    Err(io::Error::other(why))
 }
 
 fn check_unchanged(path: &Path, old: &Metadata) -> io::Result<()> {

@@ -1,7 +1,7 @@
 //! What an output path really leads to.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind::IsADirectory, ErrorKind::NotFound};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -23,23 +23,22 @@ pub enum Target {
 impl Target {
     /// Starts the output. For a FIFO, that waits for a reader.
     pub fn open(&self) -> io::Result<Output> {
-        let (body, compressor) = self.start().map_err(|error| self.failure(error))?;
+        let (body, compressor) = self.start().map_err(|error| failure(&self.name(), error))?;
         Ok(Output { name: self.name(), body, compressor, has_failed: false })
     }
 
     /// Whether what is written here and to `other` would be mixed, or one lost to the other.
     pub fn collides_with(&self, other: &Self) -> bool {
-        let is_shared =
-            |path| path != Path::new("/dev/null") && other.real_path().is_ok_and(|it| it == path);
+        let (path, file) = (self.real_path().ok(), self.file());
+        let is_mixed = path.as_ref().is_some_and(|path| path != Path::new("/dev/null"));
         matches!((self, other), (Self::Stdout, Self::Stdout))
-            || self.file().is_some_and(|file| Some(file) == other.file())
-            || self.real_path().is_ok_and(is_shared)
+            || file.is_some() && file == other.file()
+            || is_mixed && path == other.real_path().ok()
     }
 
     /// Whether this is the regular file that `input` has open, so that writing would change it.
     pub(crate) fn is(&self, input: &File) -> bool {
-        self.file()
-            .is_some_and(|file| Some(file) == input.try_clone().and_then(Handle::from_file).ok())
+        input.try_clone().and_then(Handle::from_file).is_ok_and(|input| Some(input) == self.file())
     }
 
     /// Its path, unless it stands for a descriptor that the caller was given.
@@ -48,17 +47,13 @@ impl Target {
         self.real_path().is_ok_and(|real| !is_descriptor(&real)).then_some(path)
     }
 
-    /// An error that says that this could not be written.
-    pub fn failure(&self, error: io::Error) -> io::Error {
-        failure(&self.name(), error)
-    }
-
-    fn name(&self) -> Name {
+    /// What events call it.
+    pub fn name(&self) -> Name {
         if let Self::Path(path) = self { Name::of(path) } else { Name::of("-") }
     }
 
     /// The regular file that it leads to now. A FIFO is never opened to find out.
-    fn file(&self) -> Option<Handle> {
+    pub(crate) fn file(&self) -> Option<Handle> {
         let handle = match self {
             Self::Stdout => Handle::stdout().ok(),
             Self::Path(path) => path.is_file().then(|| Handle::from_path(path).ok())?,
@@ -68,15 +63,11 @@ impl Target {
 
     /// Like [`fs::canonicalize`], but the file need not exist, and a descriptor is not looked behind.
     fn real_path(&self) -> io::Result<PathBuf> {
-        let mut path = if let Self::Path(path) = self {
-            std::path::absolute(path)?
-        } else {
-            "/dev/fd/1".into()
-        };
+        let given = if let Self::Path(path) = self { path } else { Path::new("/dev/fd/1") };
+        let mut path = std::path::absolute(given)?;
         // Linux takes a longer chain for a loop too.
         for _ in 0..40 {
-            let (folder, name) =
-                path.parent().zip(path.file_name()).ok_or(ErrorKind::IsADirectory)?;
+            let (folder, name) = path.parent().zip(path.file_name()).ok_or(IsADirectory)?;
             let folder = fs::canonicalize(folder)?;
             path = folder.join(name);
             if is_descriptor(&path) || !path.is_symlink() {
@@ -93,7 +84,7 @@ impl Target {
         let body = match fs::metadata(&path) {
             // `Path::file_name` overlooks a last slash, and would make a file of `new/`.
             _ if path.is_dir() || given.to_string_lossy().ends_with(std::path::is_separator) => {
-                return Err(ErrorKind::IsADirectory.into());
+                return Err(IsADirectory.into());
             }
             // Opened anew, it would not share its position with the shell.
             Ok(_) if is_descriptor(&path) && self.collides_with(&Self::Stdout) => stdout()?,
@@ -101,7 +92,7 @@ impl Target {
             Ok(old) if is_descriptor(&path) || !old.is_file() => Body::Stream(Box::new(
                 File::options().write(true).append(is_descriptor(&path)).open(path)?,
             )),
-            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+            Err(error) if error.kind() != NotFound => return Err(error),
             old => {
                 let mut file = Box::new(Replacement::new(path, old.ok()));
                 file.start()?;

@@ -2,10 +2,16 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
+#[cfg(unix)]
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use tempfile::{Builder, TempPath};
+
+/// Linux is advised to write out so much at a time, so that the final sync has little left to do.
+#[cfg(target_os = "linux")]
+const STEP: u64 = 8 << 20;
 
 /// The names of unfinished files. Whoever makes or changes a name holds the lock meanwhile.
 static NAMES: Mutex<Vec<Weak<TempPath>>> = Mutex::new(Vec::new());
@@ -32,20 +38,16 @@ pub struct Temporary {
 }
 
 impl Temporary {
-    /// Creates it in the folder of `path`: `private` to its owner, or else as any new file.
-    pub fn beside(path: &Path, private: bool) -> io::Result<Self> {
+    /// Creates it in the folder of `path`: private to its owner, or else as any new file.
+    pub fn beside(path: &Path, _private: bool) -> io::Result<Self> {
         let mut options = File::options();
+        options.write(true);
         #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, if private { 0o600 } else { 0o666 });
-        #[cfg(not(unix))]
-        let _ = private;
+        options.mode(if _private { 0o600 } else { 0o666 });
         // Not every file system has O_TMPFILE, and only /proc can name such a file.
         #[cfg(target_os = "linux")]
-        if let Ok(file) =
-            std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options.clone(), libc::O_TMPFILE)
-                .write(true)
-                .open(folder_of(path))
-            && Path::new("/proc/self/fd").exists()
+        if Path::new("/proc/self/fd").exists()
+            && let Ok(file) = options.clone().custom_flags(libc::O_TMPFILE).open(folder_of(path))
         {
             return Ok(Self { file, name: None, len: 0 });
         }
@@ -53,8 +55,8 @@ impl Temporary {
     }
 
     pub(super) fn named(path: &Path, mut options: fs::OpenOptions) -> io::Result<Self> {
-        let mut names = names();
-        let (file, name) = make_beside(path, |own| options.write(true).create_new(true).open(own))?;
+        let (mut names, create) = (names(), |own: &Path| options.create_new(true).open(own));
+        let (file, name) = builder().make_in(folder_of(path), create)?.into_parts();
         let name = Arc::new(name);
         names.retain(|name| name.strong_count() > 0);
         names.push(Arc::downgrade(&name));
@@ -63,12 +65,9 @@ impl Temporary {
 
     pub fn append(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = self.file.write(bytes)?;
-        // Linux starts to write out such a range, so that the final sync has little left to do.
         #[cfg(target_os = "linux")]
-        if let step = 8 << 20
-            && self.len / step < (self.len + written as u64) / step
-        {
-            let (start, len) = (self.len / step * step, step.try_into().ok());
+        if (self.len + written as u64) / STEP > self.len / STEP {
+            let (start, len) = (self.len / STEP * STEP, STEP.try_into().ok());
             let _ = rustix::fs::fadvise(&self.file, start, len, rustix::fs::Advice::DontNeed);
         }
         self.len += written as u64;
@@ -85,7 +84,9 @@ impl Temporary {
         let _naming = names();
         let name = match self.name.and_then(Arc::into_inner) {
             Some(name) => name,
-            None => make_beside(path, |own| link(&self.file, own))?.1,
+            None => {
+                builder().make_in(folder_of(path), |own| link(&self.file, own))?.into_temp_path()
+            }
         };
         drop(self.file);
         place(name)
@@ -96,11 +97,8 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }
 
-fn make_beside<T>(
-    path: &Path,
-    make: impl FnMut(&Path) -> io::Result<T>,
-) -> io::Result<(T, TempPath)> {
-    Ok(Builder::new().prefix(".utf8scan-").make_in(folder_of(path), make)?.into_parts())
+fn builder() -> Builder<'static, 'static> {
+    Builder::new().prefix(".utf8scan-").clone()
 }
 
 #[cfg(target_os = "linux")]

@@ -109,7 +109,8 @@ fn a_named_temporary_is_put_in_place_or_removed() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("file");
     let holding = |text: &str| {
-        let mut temporary = temporary::Temporary::named(&path, fs::File::options()).unwrap();
+        let mut temporary =
+            temporary::Temporary::named(&path, fs::File::options().write(true).clone()).unwrap();
         temporary.append(text.as_bytes()).unwrap();
         temporary
     };

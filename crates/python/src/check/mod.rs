@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use pyo3::{prelude::*, types::PyDict};
 use utf8scan_engine::archive::{Opened, Opener};
 use utf8scan_engine::check::{self, Profile, Wanted};
-use utf8scan_engine::{Event, Failure, Name, Positioned, Run, Sink, Source, walk};
+use utf8scan_engine::{Event, Failure, Name, Positioned, Room, Run, Sink, Source, walk};
 
 pub use self::range::RangeSummary;
 use self::reporter::{PARQUET, Reporter};
@@ -122,7 +122,7 @@ impl Check {
     /// the first range if it is plain text, and neither otherwise.
     fn probe(&self, file: Listed) -> PyResult<Scan> {
         self.start(|this, caller, reporter| {
-            let (source, mut buffer) = (file.source(0, caller), Vec::new());
+            let (source, mut buffer) = (file.source(0, caller), Room::default());
             let name = source.name.clone();
             let _ = match this.run.open(source, &Opener::new(this.run.limits), &mut buffer) {
                 Ok(Opened::Plain(_)) => reporter.send(Output::Range(RangeSummary::default())),
@@ -151,15 +151,15 @@ impl Check {
 
     /// The rows of an Arrow `array` that have a finding.
     fn faulty_rows(&self, array: &Bound<'_, PyAny>) -> PyResult<Vec<usize>> {
-        let findings = check::Check { wanted: Wanted::First, ..self.check.clone() }.for_values();
+        let check = check::Check { wanted: Wanted::First, ..self.check };
         let takes_utf8 = self.check.profile == Profile::default() && !self.check.forbid_bom;
-        faulty_rows(array, Rule { is_faulty: &|value| !findings(value).is_empty(), takes_utf8 })
+        faulty_rows(array, Rule { is_faulty: &|value| !check.value(value).is_empty(), takes_utf8 })
     }
 
     /// The findings of one `value` in the file called `name`, as lines of JSON.
     fn findings(&self, name: PathBuf, value: &[u8]) -> Vec<u8> {
         let (name, mut lines) = (Name::of(name), Vec::new());
-        for finding in self.check.for_values()(value) {
+        for finding in self.check.value(value) {
             utf8scan_cli::records::push(&mut lines, &Event::Found(name.clone(), finding));
         }
         lines

@@ -42,7 +42,11 @@ impl<'a> Reporter<'a> {
     }
 
     pub fn finish(mut self) {
-        records::push_summary(&mut self.pending, &self.summary, &[], Some(&self.counts));
+        records::push_summary(
+            &mut self.pending,
+            &self.summary,
+            records::count_fields(&self.counts),
+        );
         let _ = self.flush();
     }
 }

@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use memchr::memmem;
+use utf8scan::parallel::View;
 use wide::u8x16;
 
-use crate::check::extent::ESCAPE_LEN;
-use crate::check::kind::{Fault, JsonFault, Kind};
-use crate::input::View;
+use crate::check::{Fault, JsonFault, Kind, extent::ESCAPE_LEN};
 
 /// How much is sifted after an escape, before the search for the next one takes over again.
 const STRETCH_LEN: usize = 4096;

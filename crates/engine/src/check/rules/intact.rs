@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use memchr::{memchr_iter, memmem};
+use utf8scan::parallel::View;
 use utf8scan_detect::double_encoded;
 
 use crate::check::kind::{Fault, Kind};
-use crate::input::View;
 
 /// Four characters of three bytes.
 const MAX_DOUBLE_LEN: usize = 12;

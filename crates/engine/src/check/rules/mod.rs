@@ -1,51 +1,38 @@
 //! What a text must not hold.
 //!
 //! The library's scanner finds the faults within a character. The rules here need the bytes around
-//! a fault, as far as [`Rules::reach`].
+//! a fault, as far as [`Check::reach`].
 
 mod escapes;
 mod intact;
 
-use std::ops::Range;
-
 use memchr::memmem;
+use utf8scan::parallel::{Span, View};
 use utf8scan::{Backend, Chunk, Piece, Scanner};
 
 use self::escapes::Escapes;
-use super::extent::ESCAPE_LEN;
-use super::kind::{Fault, JsonFault, Kind};
-use super::{options::Check, profile::Profile};
-use crate::{
-    BOM,
-    input::{Span, View},
-};
+use super::{Check, Fault, JsonFault, Kind, Profile, extent::ESCAPE_LEN};
+use crate::BOM;
 
-pub struct Rules {
-    scanner: Scanner,
-    profile: Profile,
-    forbid_bom: bool,
-}
-
-impl Rules {
-    pub fn of(check: &Check) -> Self {
-        let backend = check.backend.unwrap_or_else(Backend::best);
-        let scanner = Scanner::new(check.profile.characters).with_backend(backend);
-        Self { scanner, profile: check.profile, forbid_bom: check.forbid_bom }
+impl Check {
+    fn scanner(&self) -> Scanner {
+        Scanner::new(self.profile.characters)
+            .with_backend(self.backend.unwrap_or_else(Backend::best))
     }
 
-    /// How many bytes on either side of a range its faults depend on, beyond a cut character.
-    pub fn reach(&self) -> usize {
+    /// How many bytes on either side of a span its faults depend on, beyond a cut character.
+    pub(super) fn reach(&self) -> usize {
         if self.profile.json || self.profile.intact || self.forbid_bom { intact::REACH } else { 0 }
     }
 
     /// Whether `chunk` surely has no fault, which only rules without reach can tell.
-    pub fn accept_alone(&self, chunk: Chunk<'_>) -> bool {
+    pub(super) fn accepts_alone(&self, chunk: Chunk<'_>) -> bool {
         let stop_at_fault = |it: Piece<'_>| if let Piece::Valid(_) = it { Ok(()) } else { Err(()) };
-        self.reach() == 0 && self.scanner.scan_chunk(chunk, stop_at_fault).is_ok()
+        self.reach() == 0 && self.scanner().scan_chunk(chunk, stop_at_fault).is_ok()
     }
 
     /// Whether `span` surely has no fault, whatever came before `view`.
-    pub fn accept(&self, view: View<'_>, span: Span) -> bool {
+    pub(crate) fn accepts(&self, view: View<'_>, span: Span) -> bool {
         let lead_in = view.get(0..span.start.saturating_sub(ESCAPE_LEN));
         let is_open = self.profile.json && view.start > 0 && lead_in.iter().all(|&it| it == b'\\');
         !is_open && self.faults(view, span, 0, Err).is_ok()
@@ -56,17 +43,16 @@ impl Rules {
     ///
     /// A run of backslashes that reaches the start of `view` began at `backslashes_from`.
     #[inline]
-    pub fn faults<E>(
+    pub(super) fn faults<E>(
         &self,
         view: View<'_>,
-        Span { mut start, end, is_last }: Span,
+        mut span: Span,
         backslashes_from: u64,
         mut visit: impl FnMut(Fault) -> Result<u64, E>,
     ) -> Result<(), E> {
-        let mut others = self.in_context(view, start..end, backslashes_from).into_iter().peekable();
+        let mut others = self.in_context(view, span, backslashes_from).into_iter().peekable();
         loop {
-            let chunk = view.chunk(start, view.get(start..end), is_last);
-            let scanned = self.scanner.scan_chunk(chunk, |piece| {
+            let scanned = self.scanner().scan_chunk(view.chunk(span), |piece| {
                 let Piece::Invalid(found) = piece else { return Ok(()) };
                 let (offset, len) = (found.offset(), found.bytes().len());
                 while let Some(other) = others.next_if(|other| other.offset < offset) {
@@ -77,15 +63,15 @@ impl Rules {
             });
             match scanned {
                 Err(Err(error)) => return Err(error),
-                Err(Ok(next)) if next < end => start = next,
+                Err(Ok(next)) if next < span.end => span.start = next,
                 _ => return others.try_for_each(|other| visit(other).map(drop)),
             }
         }
     }
 
-    /// The faults that start in `range` and that the scanner does not see, in order.
-    fn in_context(&self, view: View<'_>, range: Range<u64>, backslashes_from: u64) -> Vec<Fault> {
-        let mut faults = Vec::new();
+    /// The faults that start in `span` and that the scanner does not see, in order.
+    fn in_context(&self, view: View<'_>, span: Span, backslashes_from: u64) -> Vec<Fault> {
+        let (range, mut faults) = (span.start..span.end, Vec::new());
         let Profile { json, jsonb, intact, .. } = self.profile;
         if self.forbid_bom || json {
             let bytes = view.get(range.start..range.end + BOM.len() as u64 - 1);

@@ -4,9 +4,9 @@
 //! field on the record's first line.
 
 use memchr::memchr3_iter;
+use utf8scan::parallel::View;
 
-use crate::check::{Ends, Excerpt, Extent, Finding, Kind, Records};
-use crate::input::View;
+use crate::check::{Check, Extent, Fault, Finding, Judge, Kind};
 
 #[derive(Default)]
 pub struct OpenQuote {
@@ -16,15 +16,15 @@ pub struct OpenQuote {
 }
 
 impl OpenQuote {
-    /// Follows the text from where `from` ends to where `to` does.
-    pub fn follow(&mut self, view: View<'_>, from: &Extent, to: &Extent) {
-        let record_start = to.records(Records::Csv).next_start;
+    /// Follows the text from where `from` ends to where the `judge` is.
+    pub fn follow(&mut self, view: View<'_>, from: &Extent, judge: &Judge<'_>) {
+        let record_start = judge.extent.quotes.ends[0].next_start;
         let (start, is_new) = (record_start.max(from.end), record_start >= from.end);
         self.is_past_first_line &= !is_new;
         if self.is_past_first_line {
             return;
         }
-        let (bytes, mut opening) = (view.get(start..to.end), None);
+        let (bytes, mut opening) = (view.get(start..judge.extent.end), None);
         let mut is_quoted = !is_new && from.quotes.is_odd;
         for at in memchr3_iter(b'"', b'\r', b'\n', bytes) {
             if bytes[at] != b'"' {
@@ -39,23 +39,14 @@ impl OpenQuote {
         }
         if let Some(offset) = opening {
             self.before = *from;
-            self.before.advance(view, offset, Default::default());
+            self.before.advance(view, offset, &judge.check);
         }
     }
 
-    /// For the record after those that have `ended`.
-    pub fn finding(&self, ended: Ends) -> Finding {
-        let (line, column) = self.before.position(self.before.end);
-        Finding {
-            kind: Kind::UnclosedQuote,
-            offset: self.before.end,
-            line,
-            column,
-            record: Some(ended.count + 1),
-            record_start: ended.next_start,
-            excerpt: Excerpt::new(b"\"", 0, 1),
-            cause: None,
-            guess: None,
-        }
+    pub fn finding(&self, check: Check) -> Finding {
+        let (mut judge, offset) = (Judge::new(check), self.before.end);
+        judge.skip(&self.before);
+        let fault = Fault { kind: Kind::UnclosedQuote, offset, len: 1 };
+        judge.describe(View::closed(b"\"", offset), fault, false)
     }
 }

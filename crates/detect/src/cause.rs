@@ -1,8 +1,9 @@
 //! The likely cause of ill-formed bytes, where the bytes themselves show it.
 
 use utf8scan::ErrorKind;
-use utf8scan_detect::{Encoding, Guess, cesu8};
 use utf8scan_scalar::is_continuation;
+
+use crate::{Encoding, Guess, cesu8};
 
 /// How ill-formed bytes likely came about.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +28,7 @@ impl Cause {
     /// For an error of `len` bytes, with what is `before` it on its line and from it `onward`, in a
     /// text that was taken for `guess`.
     #[inline(always)]
-    pub(super) fn of(
+    pub fn of(
         kind: ErrorKind,
         before: &[u8],
         onward: &[u8],
@@ -63,11 +64,13 @@ impl Cause {
     }
 
     /// Whether it says that the text is UTF-8 or a relative, which leaves no room for a guess.
-    pub(super) fn is_utf8_damage(self) -> bool {
+    #[inline]
+    pub fn is_utf8_damage(self) -> bool {
         matches!(self, Self::Cesu8(_) | Self::JavaNul | Self::OldForm(_) | Self::CutAtLineEnd)
     }
 
     /// The forms that relatives of UTF-8 have.
+    #[inline]
     fn of_form(bytes: &[u8]) -> Option<Self> {
         match *bytes {
             [0xC0, 0x80, ..] => Some(Self::JavaNul),
@@ -84,6 +87,7 @@ impl Cause {
 
 /// The finding as a Windows-1252 character, if it is one byte among ASCII, or the first of two as
 /// in "Größe".
+#[inline]
 fn lone_windows_1252(before: &[u8], (bytes, after): (&[u8], &[u8])) -> Option<char> {
     let &[byte] = bytes else { return None };
     let is_lone =
