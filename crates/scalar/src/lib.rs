@@ -3,7 +3,7 @@
 //! The kernels only find where to look: every error that utf8scan reports is described here.
 //!
 //! - `reference` is RFC 3629 as plain code: [`validate`], [`char_len`], [`Grammar`] and [`Error`].
-//! - `fast` gives some of its answers in fewer steps: [`walk`], [`Tail`] and [`Sequence`].
+//! - `fast` gives some of its answers in fewer steps: [`walk`], [`Tail`] and [`branchless`].
 //! - [`boundary`] and [`Chunk`] are for input that comes in parts.
 //!
 //! This crate has no `unsafe` code, but other crates make strings on its word. The functions that
@@ -18,6 +18,7 @@ mod fast;
 mod reference;
 
 pub use chunk::Chunk;
+pub use fast::branchless;
 pub use fast::sequence::Sequence;
 pub use fast::tail::Tail;
 pub use fast::walk::walk;

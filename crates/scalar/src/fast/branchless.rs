@@ -46,8 +46,14 @@ pub(super) fn wanted_len(first: u8, second: u8) -> usize {
 }
 
 /// The length of the character or error that `bytes` starts with, and whether it is a character.
+///
+/// ```
+/// use utf8scan_scalar::branchless::measure;
+/// assert_eq!(measure(*b"\xE6\xB0\xB4!"), (3, true));
+/// assert_eq!(measure(*b"\xE6\xB0!!"), (2, false));
+/// ```
 #[inline]
-pub(crate) fn measure([first, second, third, fourth]: [u8; 4]) -> (usize, bool) {
+pub fn measure([first, second, third, fourth]: [u8; 4]) -> (usize, bool) {
     let wanted = wanted_len(first, second);
     let (third, fourth) = (is_continuation(third), is_continuation(fourth));
     let len = wanted.clamp(1, 2 + usize::from(third) + usize::from(third & fourth));

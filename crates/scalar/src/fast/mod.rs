@@ -1,6 +1,6 @@
 //! Quicker ways to some of the reference's answers. Their tables are built from it.
 
-pub(crate) mod branchless;
+pub mod branchless;
 pub(crate) mod sequence;
 pub(crate) mod tail;
 pub(crate) mod walk;
