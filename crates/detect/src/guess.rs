@@ -59,9 +59,17 @@ impl Guess {
 /// saves scoring every encoding for each damaged file of a tree.
 fn has_only_strays(bytes: &[u8]) -> bool {
     const CHARACTERS_PER_ERROR: usize = 16;
-    let leads = bytes.iter().map(|&byte| u32::from(byte >= 0xC2)).sum::<u32>() as usize;
+    // Summing in bytes, without a branch, makes it vector code.
+    let count = |least: u8| {
+        let of_run = |run: &[u8]| run.iter().map(|&byte| u8::from(byte >= least)).sum::<u8>();
+        bytes.chunks(192).map(|run| usize::from(of_run(run))).sum::<usize>()
+    };
     // An error may hold one of the leads.
-    utf8scan::errors(bytes).nth(leads / (CHARACTERS_PER_ERROR + 1)).is_none()
+    let (leads, high) = (count(0xC2), count(0x80));
+    let most = leads / (CHARACTERS_PER_ERROR + 1);
+    // Each lead calls for its continuations, and an error upsets that balance by three at most.
+    let called_for = leads + count(0xE0) + count(0xF0);
+    called_for.abs_diff(high - leads) <= 3 * most && utf8scan::errors(bytes).nth(most).is_none()
 }
 
 /// Whether every error still has the shape of UTF-8: a whole form that the standard forbids, or a

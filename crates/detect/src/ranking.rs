@@ -6,7 +6,7 @@ use crate::estimate::Estimator;
 use crate::interpretation::{HOPELESS, Interpretation, NO_LIMIT, is_ascii_text};
 use crate::model::ascii_cost;
 use crate::priors::{self, Hypothesis};
-use crate::sample::{NO_ACCIDENT, Sample};
+use crate::sample::{FIRST_LEN, NO_ACCIDENT, Sample};
 use crate::strays::is_mostly_utf8;
 use crate::{Encoding, baseline, damage};
 
@@ -60,8 +60,7 @@ impl Clues<'_> {
         readings.extend(utf8.and_then(|(text, hypothesis)| self.read_utf8(hypothesis, text)));
         let read_damaged = |limit| damage::read(bytes, self.head, self.has_utf8_bom, limit);
         // The likely best reading goes first, since it cuts the others short.
-        let is_mostly_utf8 =
-            text.is_none() && self.sample.high_bytes() >= NO_ACCIDENT && is_mostly_utf8(bytes);
+        let is_mostly_utf8 = text.is_none() && bytes.len() >= FIRST_LEN && is_mostly_utf8(bytes);
         readings.extend(is_mostly_utf8.then(|| read_damaged(NO_LIMIT)).flatten());
         let limit = self.read_others(hypotheses, &mut readings);
         if text.is_none() && !is_mostly_utf8 {

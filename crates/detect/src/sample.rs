@@ -7,7 +7,7 @@
 use crate::model::ascii_cost;
 
 /// The length at which the sample is first scored, and the length to which it can then grow.
-const FIRST_LEN: usize = 256;
+pub(crate) const FIRST_LEN: usize = 256;
 const MAX_LEN: usize = 2048;
 /// Ends the sampling of an input that repeats itself.
 const MAX_EXCERPTS: usize = 2048;

@@ -122,7 +122,7 @@ impl Scores {
                     if !row.contains("two encodings") {
                         eprintln!("refused: {row}: {name}: {refusal} {:?}", refusal.readings);
                     }
-                    (2, refusal.remedy.clone())
+                    (2, refusal.remedy.map(|remedy| *remedy))
                 }
                 Err(error) => panic!("{error}"),
             };

@@ -66,18 +66,20 @@ pub(crate) fn is_archive_name(name: &[u8]) -> bool {
 
 /// Whether `name` is that of a tar, compressed or not.
 pub(crate) fn is_tar_name(name: &[u8]) -> bool {
+    if !is_archive_name(name) {
+        return false;
+    }
     let mut suffixes = name.rsplitn(3, |&byte| byte == b'.');
     let (Some(last), Some(before)) = (suffixes.next(), suffixes.next()) else { return false };
     let is_long = suffixes.next().is_some() && before.eq_ignore_ascii_case(b"tar");
-    (is_long || matches!(last, [b't' | b'T', ..])) && is_archive_name(name)
+    is_long || matches!(last, [b't' | b'T', ..])
 }
 
 fn format_named(name: &[u8]) -> Option<Format> {
-    let ends_name = |suffix: &&str| {
-        let start = name.len().saturating_sub(suffix.len());
-        name[start..].eq_ignore_ascii_case(suffix.as_bytes())
-    };
-    let (format, _) = SUFFIXES.iter().find(|(_, suffixes)| suffixes.iter().any(ends_name))?;
+    let dot = name.iter().rev().take(".tzst".len()).position(|&byte| byte == b'.')?;
+    let is_its =
+        |suffix: &&str| name[name.len() - 1 - dot..].eq_ignore_ascii_case(suffix.as_bytes());
+    let (format, _) = SUFFIXES.iter().find(|(_, suffixes)| suffixes.iter().any(is_its))?;
     Some(*format)
 }
 

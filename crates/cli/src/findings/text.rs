@@ -11,7 +11,8 @@ use crate::{escape, report::push};
 /// Appends its line, which has this `start`. `reset` ends the colour of the place.
 pub fn push_line(out: &mut Vec<u8>, start: &[u8], finding: &Finding, reset: &str) {
     out.extend_from_slice(start);
-    out.number(finding.line).text(":").number(finding.column).text(reset);
+    out.number(finding.line).text(":").number(finding.column);
+    out.extend(reset.bytes());
     push_kind(out.text(": byte ").number(finding.offset).text(": "), finding);
     if let Some(cause) = finding.cause {
         push_cause(out.text(" ("), cause, "\"").text("?)");

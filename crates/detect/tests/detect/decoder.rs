@@ -104,7 +104,7 @@ fn a_block_decodes_alone() {
         for _ in 0..if encoding.is_single_byte() { 5 } else { 500 } {
             let bytes = damaged_text(&mut rng, encoding).repeat(8);
             let start = &bytes[..rng.usize(bytes.len() / 2..=bytes.len())];
-            let (block, rest) = bytes.split_at(block_end(encoding, start));
+            let (block, rest) = bytes.split_at(block_end(encoding, false, start));
             let parts = [block, rest].map(|part| encoding.decode_lossy(part));
             assert_eq!(parts.concat(), encoding.decode_lossy(&bytes), "{encoding} {bytes:X?}");
         }

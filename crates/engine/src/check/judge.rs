@@ -13,7 +13,7 @@ use super::{CONTEXT, Check, Ends, Excerpt, Extent, Fault, Finding, Kind, Records
 /// What a view must hold on either side of the bytes to judge: a sample, and a cut character.
 pub const MARGIN: usize = Guess::REACH + 8;
 
-/// May take the findings that wait, and must if told that the next can be a long time coming.
+/// Takes the findings that wait, and is told whether the next can be a long time coming.
 pub type Deliver<'a> = dyn FnMut(&mut Vec<Finding>, bool) -> ControlFlow<()> + 'a;
 
 #[derive(Default)]
@@ -22,7 +22,9 @@ pub struct Judge<'a> {
     /// Whether findings go without their guess, which takes longer than all the rest of them.
     pub skips_guesses: bool,
     pub findings: Vec<Finding>,
+    /// Without it they are kept. It is called once more than `batch_len` of them wait.
     pub deliver: Option<&'a mut Deliver<'a>>,
+    pub batch_len: usize,
     /// The length of the text, as far as is known.
     pub len: u64,
     /// Every fault that ends before this offset has been dealt with.
@@ -52,7 +54,6 @@ impl Judge<'_> {
     }
 
     /// Offers the findings that wait. Breaks once the run has ended.
-    #[inline]
     pub fn offer(&mut self, is_pause: bool) -> ControlFlow<()> {
         self.deliver.as_mut().map_or(Continue(()), |deliver| deliver(&mut self.findings, is_pause))
     }
@@ -136,8 +137,8 @@ impl Judge<'_> {
         }
         (self.last_fault, self.unwanted) = (Some(offset), end);
         self.findings.push(self.describe(view, fault, is_first));
-        let goes_on = self.offer(false).is_continue() && wanted != Wanted::First;
-        if goes_on { Ok(end) } else { Err(EarlyEnd::Done) }
+        let is_stopped = self.findings.len() > self.batch_len && self.offer(false).is_break();
+        if is_stopped || wanted == Wanted::First { Err(EarlyEnd::Done) } else { Ok(end) }
     }
 
     /// The finding for a fault that the extent has just reached.

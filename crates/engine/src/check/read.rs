@@ -11,14 +11,13 @@ use utf8scan_detect::ascii_utf16;
 use super::judge::{Judge, MARGIN};
 use super::stream::{MAX_STEP, Recent, preview};
 use super::{Check, Ends, Extent, Finding, Kind, Wanted};
-use crate::run::{Outlet, Scope};
-use crate::{Event, Input, Name, Positioned, Run, Sink, Source, Summary, Verdict};
+use crate::{Event, Input, Name, Positioned, Run, Sink, Source, Summary, Verdict, run::Scope};
 
 /// How reading ended: with `Break`, before the text did.
 type Flow = io::Result<ControlFlow<()>>;
 
 /// The weight of a full batch of findings.
-const FULL: usize = 64;
+const FULL: usize = 128;
 /// A finding weighs one more for each so many bytes of its name, which a digest may repeat.
 const NAME_UNIT: usize = 256;
 
@@ -47,23 +46,18 @@ impl Check {
         let scope = Scope::Members(Some(&previews));
         run.for_each_text(sources, scope, sink, &|text, mut input, outlet| {
             let (name, weight) = (text.name, 1 + text.name.len() / NAME_UNIT);
-            let put_out = |findings: &mut Vec<Finding>, outlet: &mut Outlet<'_, T>| {
+            let mut deliver = |findings: &mut Vec<Finding>, is_pause: bool| {
                 let digests = if findings.is_empty() { Vec::new() } else { digest(name, findings) };
                 let each = findings.drain(..).len() * weight / digests.len().max(1);
                 let mut events = digests.into_iter().map(|it| Event::Found(name.clone(), it));
-                events.try_for_each(|event| outlet.accept_weighing(event, each))
-            };
-            let mut deliver = |findings: &mut Vec<Finding>, is_pause: bool| {
-                if is_pause || findings.len() * weight >= FULL {
-                    put_out(findings, outlet)?;
-                }
+                events.try_for_each(|event| outlet.accept_weighing(event, each))?;
                 if is_pause { outlet.flush() } else { Continue(()) }
             };
             let mut judge = Judge::new(self.of(name));
-            judge.deliver = Some(&mut deliver);
+            (judge.batch_len, judge.deliver) = (FULL / weight, Some(&mut deliver as _));
             let outcome = judge.read(&mut input, text.binary, run.raw, &previews);
             let (is_valid, size) = (judge.is_valid(), input.size().unwrap_or(judge.len));
-            let _ = put_out(&mut { judge.findings }, outlet);
+            let _ = judge.offer(false);
             // A text that was not read to its end is invalid or unknown, but never valid.
             if outcome.is_err() && !is_valid {
                 let _ = outlet.accept(Event::Judged(name.clone(), Verdict { is_valid, size }));

@@ -67,13 +67,13 @@ impl Block<'_> {
     }
 }
 
-/// Calls `work` on any thread for each block after the first `skip` bytes, which are in `encoding`,
-/// and `merge` on this one, in order. The lines of a stream go on as soon as they come, and the
-/// blocks of ISO-2022-JP are worked on one after the other.
+/// Calls `work` on any thread for each block after the first `skip` bytes, and `merge` on this one,
+/// in order. The text is in `encoding` or, if it `is_mixed`, partly in UTF-8. The lines of a stream
+/// go on as soon as they come, and the blocks of ISO-2022-JP are worked on one after the other.
 pub fn for_each_block<T: Send>(
     input: &mut Input<'_>,
     skip: usize,
-    encoding: Encoding,
+    (encoding, is_mixed): (Encoding, bool),
     work: impl Fn(&Block<'_>) -> T + Sync,
     mut merge: impl FnMut(&Block<'_>, T) -> Result<ControlFlow<()>, Error>,
 ) -> Result<(), Error> {
@@ -101,8 +101,8 @@ pub fn for_each_block<T: Send>(
             match line_end {
                 Some(end) => break (end, false),
                 None if is_last => break (filled, true),
-                None if filled == ROOM => break (block_end(encoding, &bytes[..BLOCK_LEN]), false),
-                None => {}
+                None if filled < ROOM => {}
+                None => break (block_end(encoding, is_mixed, &bytes[..BLOCK_LEN]), false),
             }
         };
         bytes[len..filled].clone_into(&mut rest);

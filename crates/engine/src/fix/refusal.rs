@@ -16,7 +16,7 @@ pub struct Refusal {
     /// The readings that are in question.
     pub readings: Vec<Reading>,
     /// What to do instead, if anything is known to lose nothing.
-    pub remedy: Option<Remedy>,
+    pub remedy: Option<Box<Remedy>>,
 }
 
 impl fmt::Display for Refusal {

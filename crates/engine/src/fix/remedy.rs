@@ -26,7 +26,7 @@ pub fn advise(mut refusal: Refusal, fix: &Fix, survey: &Survey) -> Refusal {
         _ => None,
     };
     // What has just been refused is no remedy.
-    refusal.remedy = remedy.filter(|remedy| remedy.fix != *fix || !remedy.is_sure);
+    refusal.remedy = remedy.filter(|remedy| remedy.fix != *fix || !remedy.is_sure).map(Box::new);
     refusal
 }
 

@@ -39,8 +39,8 @@ impl Plan {
         let mut fixed = Fixed { from, warning: self.warning.clone(), ..Fixed::default() };
         let (mut lines, mut runs) = (0, 0);
         let label = from.or(fallback.map(Fallback::label));
-        let encoding = label.map_or(Encoding::UTF_8, Label::encoding);
-        for_each_block(input, skip, encoding, work, |block, (more_lines, more_runs, mut new)| {
+        let form = (label.map_or(Encoding::UTF_8, Label::encoding), fallback.is_some());
+        for_each_block(input, skip, form, work, |block, (more_lines, more_runs, mut new)| {
             let text = new.text.as_deref().unwrap_or(&block.bytes);
             if new.objection.is_none() || is_copy && !text.is_empty() {
                 output.write_all(if block.is_first && keeps_bom { BOM } else { &[] })?;

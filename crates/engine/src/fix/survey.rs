@@ -45,7 +45,7 @@ impl Survey {
             (error, has_nul_or_escape, beyond_ascii(bytes), Ends::of_lines(bytes).count)
         };
         input.spool()?;
-        for_each_block(input, 0, Encoding::UTF_8, count, |block, counts| {
+        for_each_block(input, 0, (Encoding::UTF_8, false), count, |block, counts| {
             let ((error, has_nul_or_escape, high, lines), bytes) = (counts, &*block.bytes);
             if block.is_first {
                 survey.head = bytes[..bytes.len().min(HEAD_LEN)].to_vec();

@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use std::{io, iter};
 
 use ignore::{DirEntry, WalkBuilder};
+use rayon::iter::Either::{Left, Right};
 use same_file::Handle;
 
 use super::{filter::Filter, source::Source};
@@ -24,13 +25,14 @@ pub fn walk<'a>(
     filter: &Filter,
 ) -> impl Iterator<Item = Source<'a>> + Send {
     sources.into_iter().flat_map(|source| match source.path().filter(|path| path.is_dir()) {
-        Some(folder) => walk_folder(folder.into(), source.name.clone(), filter.clone()),
+        Some(folder) => walk_folder(folder.into(), &source.name, filter),
         None => Box::new(iter::once(source)),
     })
 }
 
 /// Walks `folder`, which is the named `root` or a repository within it.
-fn walk_folder<'a>(folder: PathBuf, root: Name, filter: Filter) -> Sources<'a> {
+fn walk_folder<'a>(folder: PathBuf, root: &Name, filter: &Filter) -> Sources<'a> {
+    let (root, filter) = (root.clone(), filter.clone());
     let Filter { gitignore, skips_stdout, .. } = filter;
     let output = skips_stdout.then(|| Target::Stdout.file()).flatten();
     // `ignore` stops rules at a repository's root only if it may drop those outside of any. So
@@ -66,14 +68,10 @@ fn walk_folder<'a>(folder: PathBuf, root: Name, filter: Filter) -> Sources<'a> {
         // Siblings differ only in their last part, and bytes compare much faster than paths.
         .sort_by_file_path(|a, b| a.as_os_str().cmp(b.as_os_str()))
         .build();
-    Box::new(walk.flat_map(move |found| {
-        let (source, repository) = match found {
-            Ok(found) if starts_own_walk(&found) => (None, Some(found.into_path())),
-            Ok(found) => (classify(found, gitignore, output.as_ref()), None),
-            Err(error) => (Some(failed(&folder, &error)), None),
-        };
-        let within = repository.map(|it| walk_folder(it, root.clone(), filter.clone()));
-        source.into_iter().chain(within.into_iter().flatten())
+    Box::new(walk.flat_map(move |found| match found {
+        Ok(it) if starts_own_walk(&it) => Left(walk_folder(it.into_path(), &root, &filter)),
+        Ok(it) => Right(classify(it, gitignore, output.as_ref()).into_iter()),
+        Err(error) => Right(Some(failed(&folder, &error)).into_iter()),
     }))
 }
 

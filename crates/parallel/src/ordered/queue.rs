@@ -88,8 +88,12 @@ pub struct Queue<'a, J, T> {
 impl<J, T> Queue<'_, J, T> {
     /// Adds a job, which an idle thread may start at once.
     pub fn push(&mut self, job: J) {
+        self.push_all([job]);
+    }
+
+    pub(super) fn push_all(&mut self, jobs: impl IntoIterator<Item = J>) {
         let mut state = self.shared.lock();
-        state.waiting.push_back(job);
+        state.waiting.extend(jobs);
         let needs_helper = state.fill_vacancy();
         drop(state);
         if needs_helper {
@@ -99,20 +103,29 @@ impl<J, T> Queue<'_, J, T> {
 
     /// The result of the oldest job, if there is one. Rather than wait, it does other jobs.
     pub fn pop(&mut self) -> Option<T> {
+        self.pop_many(1)
+    }
+
+    /// The last of the next `count` results. Each taking of the lock moves it between cores, which
+    /// costs as much as validating a small file.
+    pub(super) fn pop_many(&mut self, mut count: usize) -> Option<T> {
+        let mut state = self.shared.lock();
         loop {
-            let mut state = self.shared.lock();
             while state.waiting.is_empty() && state.results.front()?.is_none() {
                 state.caller_waits = true;
                 state = self.shared.oldest_done.wait(state).unwrap_or_else(PoisonError::into_inner);
                 state.caller_waits = false;
             }
-            if let Some(result) = state.results.front_mut().and_then(Option::take) {
-                state.results.pop_front();
-                state.oldest += 1;
+            let Some(result) = state.results.front_mut().and_then(Option::take) else {
+                state = self.shared.run_next(state, self.work, self.recruit);
+                continue;
+            };
+            state.results.pop_front();
+            (state.oldest, count) = (state.oldest + 1, count - 1);
+            if count == 0 || result.is_err() {
                 drop(state);
                 return Some(result.unwrap_or_else(|payload| panic::resume_unwind(payload)));
             }
-            self.shared.run_next(state, self.work, self.recruit);
         }
     }
 
@@ -136,7 +149,7 @@ impl<J, T> Queue<'_, J, T> {
     /// Does jobs until all have started. Unlike popping, that leaves this thread free to help the
     /// last ones with runs of their own.
     pub(super) fn start_all(&mut self) {
-        while self.shared.run_next(self.shared.lock(), self.work, self.recruit).is_none() {}
+        drop(self.shared.run_all(self.work, self.recruit));
     }
 }
 
@@ -181,14 +194,27 @@ impl<J, T> Shared<J, T> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Does the next job, or gives the lock back if there is none.
-    fn run_next<'a>(
+    /// Does jobs until none waits.
+    fn run_all(
         &self,
+        work: &mut dyn FnMut(J) -> T,
+        recruit: &dyn Fn(),
+    ) -> MutexGuard<'_, State<J, T>> {
+        let mut state = self.lock();
+        while !state.waiting.is_empty() {
+            state = self.run_next(state, work, recruit);
+        }
+        state
+    }
+
+    /// Does the next job, if there is one, without the lock.
+    fn run_next<'a>(
+        &'a self,
         mut state: MutexGuard<'a, State<J, T>>,
         work: &mut dyn FnMut(J) -> T,
         recruit: &dyn Fn(),
-    ) -> Option<MutexGuard<'a, State<J, T>>> {
-        let Some(job) = state.waiting.pop_front() else { return Some(state) };
+    ) -> MutexGuard<'a, State<J, T>> {
+        let Some(job) = state.waiting.pop_front() else { return state };
         let number = state.oldest + state.results.len() as u64;
         state.results.push_back(None);
         let needs_helper = state.fill_vacancy();
@@ -208,7 +234,7 @@ impl<J, T> Shared<J, T> {
         if slot == 0 && state.caller_waits {
             self.oldest_done.notify_one();
         }
-        None
+        state
     }
 }
 
@@ -227,10 +253,6 @@ impl<J: Send, T: Send> Shared<J, T> {
         let mut scratch = None;
         let mut work_here = |job| work(scratch.get_or_insert_default(), job);
         let recruit = || scope.spawn(|scope| self.help(scope, work));
-        loop {
-            if let Some(mut state) = self.run_next(self.lock(), &mut work_here, &recruit) {
-                return state.vacancies += 1;
-            }
-        }
+        self.run_all(&mut work_here, &recruit).vacancies += 1;
     }
 }

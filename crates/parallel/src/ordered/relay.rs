@@ -13,6 +13,8 @@ use super::queue::scope;
 
 /// How far ahead of the head a job may start.
 const MAX_AHEAD: usize = 4096;
+/// How many jobs are queued at a time.
+const GROUP: usize = 64;
 /// How much may be parked. An item weighs 1, unless its job says otherwise.
 const MAX_PARKED: usize = 3 * MAX_AHEAD;
 /// How much a job collects before it takes the lock.
@@ -97,10 +99,14 @@ fn run<J: Send, S: Default, T: Send>(
         Some(first) => rayon::scope(|_| {
             scope(run_job, |queue| {
                 let jobs = [first].into_iter().chain(jobs);
-                for job @ (ticket, _) in jobs.take_while(|_| relay.flow().is_continue()) {
-                    queue.push(job);
-                    if ticket >= MAX_AHEAD {
-                        queue.pop();
+                let mut jobs = jobs.take_while(|_| relay.flow().is_continue());
+                let mut group = Vec::new();
+                loop {
+                    group.extend(jobs.by_ref().take(GROUP));
+                    let Some(&(last, _)) = group.last() else { break };
+                    queue.push_all(group.drain(..));
+                    if last >= MAX_AHEAD {
+                        queue.pop_many(GROUP);
                     }
                 }
                 queue.start_all();

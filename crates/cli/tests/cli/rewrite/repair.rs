@@ -27,7 +27,7 @@ fn bytes_are_erased_in_place_only_on_request() {
 fn data_among_text_is_left_alone() {
     let dump =
         ["INSERT INTO t VALUES ('Größe für Köln',_binary '".as_bytes(), b"\x9C\xE8G\xFB');\n"];
-    assert_untouched(dump.concat(), "repair f --write", 1, "a MySQL dump has parts");
+    assert_untouched(dump.concat(), "repair f --write", 1, "this MySQL dump has parts");
     let image = [&b"P5\n64 64\n255\n"[..], &[0xFF; 4096]].concat();
     for verb in ["repair", "repair --fallback latin1", "convert", "convert --from latin1"] {
         let folder = holding(&image);
