@@ -49,12 +49,12 @@ fn words(detection: &Detection, shows_all: bool) -> String {
         format!("{} {:.0}% \"{preview}\"", it.encoding(), it.confidence() * 100.0)
     };
     let (mut candidates, is_ambiguous) = (detection.candidates(), detection.is_ambiguous());
-    let mut words =
-        match (detection.encoding().and_then(|_| candidates.next()), detection.damaged()) {
-            (Some(best), _) => reading(best),
-            (None, Some(encoding)) => format!("damaged {encoding}"),
-            (None, None) => "unknown encoding (`iconv -l` lists more to try)".into(),
-        };
+    let best = detection.encoding().and_then(|_| candidates.next());
+    let mut words = match (best, detection.damaged()) {
+        (Some(best), _) => reading(best),
+        (None, Some(encoding)) => format!("damaged {encoding}"),
+        (None, None) => "unknown encoding (`iconv -l` lists more to try)".into(),
+    };
     let declared = detection.declared().map(|it| escape::text(it.label().as_bytes()));
     words.extend(detection.has_bom().then_some(", with a BOM"));
     words.extend(declared.map(|label| format!(", declared as {label}")));

@@ -30,12 +30,11 @@ pub fn is_unprintable(c: char) -> bool {
 fn escape(bytes: &[u8], is_hidden: impl Fn(char) -> bool) -> String {
     let mut shown = String::with_capacity(bytes.len());
     let escapes = |bytes: &[u8]| String::from_iter(bytes.iter().map(|it| format!("\\x{it:02X}")));
+    let is_digit = |byte: &u8| matches!(byte, b'0'..=b'9' | b'A'..=b'F');
     for chunk in bytes.utf8_chunks() {
         for (at, c) in chunk.valid().char_indices() {
             match &chunk.valid().as_bytes()[at..] {
-                [b'\\', b'x', b'0'..=b'9' | b'A'..=b'F', b'0'..=b'9' | b'A'..=b'F', ..] => {
-                    shown += r"\x5C"
-                }
+                [b'\\', b'x', high, low, ..] if is_digit(high) && is_digit(low) => shown += r"\x5C",
                 rest if is_hidden(c) => shown += &escapes(&rest[..c.len_utf8()]),
                 _ => shown.push(c),
             }

@@ -4,12 +4,11 @@ use std::collections::HashSet;
 use std::fs::Metadata;
 use std::ops::ControlFlow::{self, Break};
 
-use crate::{Input, Limits, Room};
 use utf8scan::parallel::ordered::{self, Sink};
 use utf8scan_archive::{AnyPreviews, Archive, Content, Member, Opened, Opener, Part, sniff};
 use utf8scan_detect::binary::starts_as_data;
 
-use crate::{Control, Event, Failure, Filter, Name, Source, Summary, Verdict, walk};
+use crate::{Control, Event, Failure, Filter, Input, Limits, Name, Room, Source, Summary, Verdict};
 
 /// The options that all verbs share.
 ///
@@ -86,7 +85,7 @@ impl Run {
         let sources: Vec<Source<'a>> = sources.into_iter().map(Into::into).collect();
         let names: Vec<_> = sources.iter().map(|source| source.name.clone()).collect();
         let (is_files, mut paths) = (matches!(scope, Scope::Files), HashSet::new());
-        let found = walk(sources, &self.filter).filter(|source| {
+        let found = crate::walk(sources, &self.filter).filter(|source| {
             let path = source.path().filter(|_| is_files && names.len() > 1);
             path.and_then(|path| path.canonicalize().ok()).is_none_or(|path| paths.insert(path))
         });
@@ -128,16 +127,11 @@ impl<T: Send> Visit<'_, T> {
                 return Err(Failure::NotText(format));
             }
             (Opened::Binary(format, input), _) => (Some(format), input),
-            (Opened::Archive(it), Scope::Files) => {
-                return Err(Failure::NotText(it.format().name()));
-            }
+            (Opened::Archive(it), Scope::Files) => Err(Failure::NotText(it.format().name()))?,
             (Opened::Archive(archive), Scope::Stream) => {
                 return archive.decompress(|stream| {
-                    self.open(
-                        text,
-                        Opener::default().open(b"", Input::Stream(Box::new(stream)))?,
-                        to,
-                    )
+                    let inner = Opener::default().open(b"", Input::Stream(Box::new(stream)))?;
+                    self.open(text, inner, to)
                 })?;
             }
             (Opened::Archive(archive), Scope::Members(previews)) => {

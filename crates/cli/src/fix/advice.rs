@@ -17,9 +17,7 @@ pub fn hint(refusal: &Refusal, fix: &Fix) -> Option<&'static str> {
         Reason::Unknown => "name it with --from, or use iconv",
         Reason::Misfit(..) => "confirm with --from, or use iconv",
         Reason::Ambiguous | Reason::Mislabelled(..) => "choose with --from",
-        Reason::Undecodable(_, Label::CP950) => {
-            "--from big5 reads HKSCS too, and --lossy gives up the rest"
-        }
+        Reason::Undecodable(_, Label::CP950) => "--from big5 reads HKSCS too; --lossy gives it up",
         Reason::Undecodable(..) if is_repair => "--fallback can read it, and --lossy gives it up",
         Reason::Undecodable(..) => "--lossy gives it up",
         Reason::DamagedUtf8 => "repair can read those with --fallback, or give them up",

@@ -102,23 +102,16 @@ impl Files {
         let output = self.output.as_deref().unwrap_or(Path::new(stdio::NAME));
         let mut paths = self.inputs.paths.iter().map(PathBuf::as_path);
         let folder = paths.clone().find(|path| !stdio::is_named_by(path) && path.is_dir());
-        let fail = |report: Report, path, why: &str| report.fail(path, io::Error::other(why));
-        match (self.write, folder, paths.nth(1)) {
-            (true, Some(folder), _) if lossy => {
-                fail(report, folder, "--lossy --write erases bytes, so it takes files, not folders")
-            }
-            (true, ..) => apply(fix, &self.inputs, None, report),
-            (_, _, Some(it)) => {
-                fail(report, it, "several inputs need --write, which replaces each")
-            }
-            (_, Some(it), _) => {
-                fail(report, it, "a folder needs --write, which replaces each file in it")
-            }
-            _ if self.json && stdio::target(output).collides_with(&Target::Stdout) => {
-                fail(report, output, "the text and --json cannot share standard output")
-            }
-            _ => apply(fix, &self.inputs, Some(output), report),
-        }
+        let is_shared = self.json && stdio::target(output).collides_with(&Target::Stdout);
+        let (path, why) = match (self.write, folder, paths.nth(1)) {
+            (true, Some(it), _) if lossy => (it, "--lossy --write takes files, not folders"),
+            (true, ..) => return apply(fix, &self.inputs, None, report),
+            (_, _, Some(second)) => (second, "several inputs need --write, which replaces each"),
+            (_, Some(it), _) => (it, "a folder needs --write, which replaces each file in it"),
+            _ if is_shared => (output, "the text and --json cannot share standard output"),
+            _ => return apply(fix, &self.inputs, Some(output), report),
+        };
+        report.fail(path, io::Error::other(why))
     }
 }
 

@@ -9,6 +9,8 @@ use utf8scan_engine::{Filter, Source, walk};
 
 use crate::stdio;
 
+const WITH_TOTAL: &str = "{wide_bar} {bytes} of {total_bytes}, {bytes_per_sec}, {eta} left";
+
 /// A bar that appears if the run over `paths` is still going after a moment.
 pub fn start(paths: Vec<PathBuf>, filter: Filter) -> ProgressBar {
     let style = |template| ProgressStyle::with_template(template).expect("it is well-formed");
@@ -23,9 +25,7 @@ pub fn start(paths: Vec<PathBuf>, filter: Filter) -> ProgressBar {
         shown.enable_steady_tick(Duration::from_millis(100));
         if let Some(total) = total_size(&paths, &filter) {
             shown.set_length(total);
-            shown.set_style(style(
-                "{wide_bar} {bytes} of {total_bytes}, {bytes_per_sec}, {eta} left",
-            ));
+            shown.set_style(style(WITH_TOTAL));
         }
     });
     bar

@@ -154,7 +154,7 @@ impl Judge<'_> {
         let mut recent = Recent::default();
         let outcome = for_each_piece(stream, usize::MAX, |piece| {
             let is_first = self.len == 0;
-            let flow = recent.judge_or_skip(piece, previews.take(piece), self);
+            let flow = recent.take(piece, previews.take(piece), self);
             // Most members of an archive come in one piece, and need not be handed on one by one.
             Ok(if flow.is_break() || is_first && self.is_valid() { flow } else { self.offer(true) })
         });

@@ -25,14 +25,10 @@ impl Records {
     /// CSV for a `.csv` or `.tsv` name in any case, compressed or not, and otherwise lines.
     pub fn of(name: &Name) -> Self {
         let name = name.members().last().map_or(name.path_bytes(), Vec::as_slice);
-        let mut parts =
-            name.rsplit(|&byte| byte == b'.').skip_while(|it| is_compressed_extension(it));
-        let is_csv = |it: &[u8]| it.eq_ignore_ascii_case(b"csv") || it.eq_ignore_ascii_case(b"tsv");
-        if parts.next().is_some_and(is_csv) && parts.next().is_some() {
-            Self::Csv
-        } else {
-            Self::Lines
-        }
+        let mut parts = name.rsplit(|&byte| byte == b'.');
+        let last = parts.find(|part| !is_compressed_extension(part)).unwrap_or_default();
+        let is_csv = last.eq_ignore_ascii_case(b"csv") || last.eq_ignore_ascii_case(b"tsv");
+        if is_csv && parts.next().is_some() { Self::Csv } else { Self::Lines }
     }
 
     /// How many of `bytes` are left of the record that they start in, if it ends among them.

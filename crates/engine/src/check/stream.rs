@@ -32,20 +32,21 @@ impl Recent {
         View { bytes: &self.bytes, start: self.start, is_final }
     }
 
-    /// As [`judge`](Self::judge), but keeps only the end of a piece that has no fault.
-    pub fn judge_or_skip(
+    /// As [`judge`](Self::judge), but keeps only the end of a piece that has no fault. Its
+    /// `lines` are known if it has a [`preview`].
+    pub fn take(
         &mut self,
         piece: &[u8],
-        preview: Option<Ends>,
-        judge: &mut Judge<'_>,
+        lines: Option<Ends>,
+        judge: &mut Judge,
     ) -> ControlFlow<()> {
         let (offset, view) = (judge.len, self.view(false));
-        let bytes = if preview.is_some() { &piece[..SEAM] } else { piece };
+        let bytes = if lines.is_some() { &piece[..SEAM] } else { piece };
         let unknown = Chunk { offset, bytes, before: view.bytes, is_last: false };
         if judge.judged < offset || !judge.check.accepts_alone(unknown) {
             return self.judge(piece, judge);
         }
-        let lines = preview.unwrap_or_else(|| Ends::of_lines(piece));
+        let lines = lines.unwrap_or_else(|| Ends::of_lines(piece));
         judge.extent.push(piece, lines, view, &judge.check);
         (judge.len, judge.judged) = (judge.extent.end, judge.extent.end);
         self.append(piece, judge.judged);

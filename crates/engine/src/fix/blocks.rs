@@ -55,9 +55,9 @@ impl Block<'_> {
     /// The refusal for a line of it that does not agree with `assumed`.
     pub fn disagreement(&self, found: Disagreement, assumed: Encoding) -> Refusal {
         let reason = if found.is_clear { Reason::Disagrees } else { Reason::Doubtful };
-        let refusal =
-            Refusal::new(reason(found.better, assumed)).at(self.place(found.line.start, assumed));
-        refusal.with_readings([assumed, found.better], &self.bytes[found.line])
+        let (place, line) = (self.place(found.line.start, assumed), &self.bytes[found.line]);
+        let refusal = Refusal::new(reason(found.better, assumed)).at(place);
+        refusal.with_readings([assumed, found.better], line)
     }
 
     /// Rule 1, for bytes of it that would be `lost`.
@@ -89,7 +89,8 @@ pub fn for_each_block<T: Send>(
     reader.read_exact(&mut [0; 4][..skip])?;
     // `rest` is what was read past the last cut.
     let (mut next, mut rest, spare) = (Some(offset), Vec::new(), Cell::new(Vec::new()));
-    let mut read = |start: u64| {
+    let mut read = || {
+        let Some(start) = next.take() else { return Ok(None) };
         let (mut bytes, mut filled) = (spare.take(), rest.len());
         bytes.resize(ROOM, 0);
         bytes[..filled].copy_from_slice(&rest);
@@ -107,14 +108,10 @@ pub fn for_each_block<T: Send>(
         };
         bytes[len..filled].clone_into(&mut rest);
         bytes.truncate(len);
-        Ok(Block { bytes: bytes.into(), offset: start, is_first: start == offset, is_last })
+        next = (!is_last).then_some(start + len as u64);
+        Ok(Some(Block { bytes: bytes.into(), offset: start, is_first: start == offset, is_last }))
     };
-    let blocks = std::iter::from_fn(|| {
-        let start = next.take()?;
-        Some(
-            read(start).inspect(|it| next = (!it.is_last).then_some(start + it.bytes.len() as u64)),
-        )
-    });
+    let blocks = std::iter::from_fn(|| read().transpose());
     let is_serial = is_stream || encoding == Encoding::ISO_2022_JP;
     let ahead = if is_serial { 1 } else { 2 * rayon::current_num_threads() };
     let work = |(): &mut (), block: io::Result<Block<'static>>| block.map(|it| (work(&it), it));

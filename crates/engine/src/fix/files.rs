@@ -2,13 +2,10 @@
 
 use std::io;
 
-use super::{Error, Fix, Fixed, Mode, Refusal};
+use super::{Error, Fix, Mode, Outcome};
 use crate::run::{Outlet, Scope, Text};
 use crate::write::{Output, Target};
 use crate::{Event, Failure, Input, Run, Sink, Source, Summary, Verdict};
-
-/// What is found of a text that needs a fix. One that is refused is judged as not valid.
-pub type Outcome = Result<Fixed, Refusal>;
 
 impl Fix {
     /// Writes the fixed `source`, which may be compressed, to `target`. A file appears there only
@@ -63,21 +60,14 @@ impl Fix {
         if let Some(format) = text.binary.filter(|_| *self != Self::StripBom) {
             return Err(Failure::NotText(format));
         }
-        let (is_valid, size, outcome) = match self.apply(input, mode, &mut output) {
-            Ok(fixed) => {
-                if fixed.is_change() || mode == Mode::Copy {
-                    Output::commit([output])?;
-                }
-                (
-                    true,
-                    fixed.size,
-                    (fixed.is_change() || fixed.warning.is_some()).then_some(Ok(fixed)),
-                )
-            }
-            Err(Error::Refused(refusal)) => (false, 0, Some(Err(refusal))),
+        let outcome = match self.apply(input, mode, &mut output) {
+            Ok(fixed) if mode != Mode::Copy && !fixed.is_change() => Ok(fixed),
+            Ok(fixed) => Output::commit([output]).map(|()| Ok(fixed))?,
+            Err(Error::Refused(refusal)) => Err(refusal),
             Err(Error::Failed(failure)) => return Err(failure),
         };
-        let _ = outcome.map(|outcome| outlet.accept(Event::Found(text.name.clone(), outcome)));
+        let (is_valid, size) = (outcome.is_ok(), outcome.as_ref().map_or(0, |fixed| fixed.size));
+        let _ = outlet.accept(Event::Found(text.name.clone(), outcome));
         Ok(Verdict { is_valid, size })
     }
 }

@@ -26,9 +26,8 @@ mod survey;
 
 use crate::{Encoding, Input, Label};
 
-pub use files::Outcome;
 pub use options::{Convert, Fix, Mode, Repair};
-pub use outcome::{Error, Fixed};
+pub use outcome::{Error, Fixed, Outcome};
 pub use refusal::{Place, Reading, Reason, Refusal, Remedy};
 pub use strip_bom::find_boms;
 pub use utf8scan_detect::Fallback;
@@ -54,8 +53,6 @@ fn in_memory(fix: &Fix, data: &[u8]) -> Result<String, Refusal> {
     match fix.apply(Input::Bytes(data), Mode::Copy, &mut text) {
         Ok(_) => Ok(utf8scan::string::from_utf8(text).expect("a fix writes UTF-8")),
         Err(Error::Refused(refusal)) => Err(refusal),
-        Err(Error::Failed(error)) => {
-            unreachable!("memory is read and written without fail: {error}")
-        }
+        Err(Error::Failed(why)) => unreachable!("memory is read and written without fail: {why}"),
     }
 }

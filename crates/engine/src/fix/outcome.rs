@@ -5,6 +5,10 @@ use std::io;
 use super::refusal::Refusal;
 use crate::{Failure, Label};
 
+/// What became of a text, which may have needed [no change](Fixed::is_change). One that is
+/// refused is judged as not valid.
+pub type Outcome = Result<Fixed, Refusal>;
+
 /// What a fix did to one text.
 #[derive(Clone, Debug, Default)]
 pub struct Fixed {

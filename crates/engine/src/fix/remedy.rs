@@ -17,12 +17,9 @@ pub fn advise(mut refusal: Refusal, fix: &Fix, survey: &Survey) -> Refusal {
         Reason::OtherEncoding(wide, _) if survey.wide_encoding() == Some(wide) => {
             Some(guarded_conversion(survey).unwrap_or(convert(wide, false)))
         }
-        Reason::OtherEncoding(..) | Reason::DamagedUtf8 | Reason::Disagrees(..) => {
-            by_bad_lines(&mut refusal, survey)
-        }
-        Reason::Undecodable(..) if matches!(fix, Fix::Repair(_)) => {
-            by_bad_lines(&mut refusal, survey)
-        }
+        Reason::Undecodable(..) if !matches!(fix, Fix::Repair(_)) => None,
+        Reason::OtherEncoding(..) | Reason::DamagedUtf8 => by_bad_lines(&mut refusal, survey),
+        Reason::Disagrees(..) | Reason::Undecodable(..) => by_bad_lines(&mut refusal, survey),
         _ => None,
     };
     // What has just been refused is no remedy.

@@ -3,12 +3,12 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use sirocco::deflate::{self, Level};
+use sirocco::{Format, deflate::Level, deflate::Writer};
 use utf8scan_archive::is_compressed_extension;
 
 /// Dropping one does not end its stream, so a reader can tell that the output was cut short.
 pub enum Compressor {
-    Gzip(deflate::Writer<Vec<u8>>),
+    Gzip(Writer<Vec<u8>>),
     Zstd(Box<zstd::Encoder<'static, Vec<u8>>>),
 }
 
@@ -16,17 +16,13 @@ impl Compressor {
     /// Fails for a name that promises another format: plain text under it would mislead.
     pub fn for_name(path: &Path) -> io::Result<Option<Self>> {
         Ok(Some(match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-            "gz" | "gzip" => {
-                Self::Gzip(deflate::Writer::new(sirocco::Format::Gzip, Level::DEFAULT, vec![]))
-            }
+            "gz" | "gzip" => Self::Gzip(Writer::new(Format::Gzip, Level::DEFAULT, Vec::new())),
             "zst" | "zstd" => {
                 let mut encoder = zstd::Encoder::new(Vec::new(), zstd::DEFAULT_COMPRESSION_LEVEL)?;
                 encoder.include_checksum(true).map(|()| Self::Zstd(Box::new(encoder)))?
             }
             other if is_compressed_extension(other.as_bytes()) => {
-                let why = format!(
-                    "a .{other} file cannot be made; end the name in .gz or .zst to compress"
-                );
+                let why = format!("a .{other} file cannot be made; .gz or .zst compresses");
                 return Err(io::Error::new(ErrorKind::Unsupported, why));
             }
             _ => return Ok(None),

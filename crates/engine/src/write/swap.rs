@@ -4,7 +4,7 @@
 //! trade places, and the old one is looked at again once nobody can open it by its name.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, ErrorKind, Read, Result, Seek, SeekFrom, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
@@ -21,22 +21,17 @@ use super::attributes::CHANGED;
 pub const PATIENCE: Duration = Duration::from_millis(250);
 
 /// Makes two files trade names, which not every file system can.
-pub fn exchange(one: &Path, other: &Path) -> io::Result<()> {
+pub fn exchange(one: &Path, other: &Path) -> Result<()> {
     Ok(rustix::fs::renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE)?)
 }
 
 /// Removes the old file, now `aside`, if it is as it was `seen`. Otherwise it goes back to `path`.
-/// `written` is the state in which the new file took its place.
-pub fn confirm(
-    mut aside: TempPath,
-    path: &Path,
-    seen: &Metadata,
-    written: &Metadata,
-) -> io::Result<()> {
+/// `new` is the state in which the other file took its place.
+pub fn confirm(mut aside: TempPath, path: &Path, seen: &Metadata, new: &Metadata) -> Result<()> {
     if stays_as(seen, &aside) {
         return Ok(());
     }
-    let Err(error) = exchange(&aside, path).and_then(|()| carry_over(&aside, written, path)) else {
+    let Err(error) = exchange(&aside, path).and_then(|()| carry_over(&aside, new, path)) else {
         return Err(io::Error::other(CHANGED));
     };
     aside.disable_cleanup(true);
@@ -45,7 +40,7 @@ pub fn confirm(
 }
 
 /// Gives the old file, back at `path`, what was appended to the `new` one while that was there.
-fn carry_over(new: &Path, written: &Metadata, path: &Path) -> io::Result<()> {
+fn carry_over(new: &Path, written: &Metadata, path: &Path) -> Result<()> {
     if stays_as(written, new) {
         return Ok(());
     }

@@ -82,12 +82,9 @@ impl Temporary {
         place: impl FnOnce(TempPath) -> io::Result<()>,
     ) -> io::Result<()> {
         let _naming = names();
-        let name = match self.name.and_then(Arc::into_inner) {
-            Some(name) => name,
-            None => {
-                builder().make_in(folder_of(path), |own| link(&self.file, own))?.into_temp_path()
-            }
-        };
+        let make = || builder().make_in(folder_of(path), |own| link(&self.file, own));
+        let name = self.name.and_then(Arc::into_inner);
+        let name = name.map_or_else(|| make().map(|made| made.into_temp_path()), Ok)?;
         drop(self.file);
         place(name)
     }

@@ -172,17 +172,19 @@ mod linux {
     #[test]
     fn odd_names_stay_distinct_and_harmless() {
         let folder = Folder::new();
-        for name in [&b"t/-"[..], b"t/a\nb\x1B[2J\xC2\x9B", br"t/caf\xE9", b"t/caf\xE9"] {
+        for name in [&b"t/-"[..], b"t/a\nb\x1B[2J\xC2\x9B\xE2\x80\xAE", br"t/caf\xE9", b"t/caf\xE9"]
+        {
             folder.write(OsStr::from_bytes(name), b"\xFF");
         }
-        let listed = [r"t/-", r"t/a\x0Ab\x1B[2J\xC2\x9B", r"t/caf\x5CxE9", r"t/caf\xE9"];
+        let listed =
+            [r"t/-", r"t/a\x0Ab\x1B[2J\xC2\x9B\xE2\x80\xAE", r"t/caf\x5CxE9", r"t/caf\xE9"];
         assert_eq!(folder.run("check -l t").text().lines().collect::<Vec<_>>(), listed);
 
         let run = folder.run("check --json t");
         assert!(run.text().chars().all(|c| c == '\n' || !c.is_control()));
         let paths: Vec<_> =
             run.records()[..4].iter().map(|record| record["path"].clone()).collect();
-        assert_eq!(paths, ["t/-", "t/a\nb\x1B[2J\u{9B}", r"t/caf\x5CxE9", r"t/caf\xE9"]);
+        assert_eq!(paths, ["t/-", "t/a\nb\x1B[2J\u{9B}\u{202E}", r"t/caf\x5CxE9", r"t/caf\xE9"]);
     }
 
     #[test]

@@ -33,7 +33,9 @@ fn each_record_has_its_own_encoding_and_is_counted() {
     assert_eq!(json!([second["record"], second["encoding"]]), json!([4, "gbk"]));
     assert_eq!(summary["kinds"], json!({"missing-continuation": 1, "unexpected-continuation": 1}));
     assert_eq!(summary["encodings"], json!({"gbk": 1, "windows-1252": 1}));
-    folder.run("check --each-record a.csv").says("records  encoding\n      1  gbk\n      1  windows-1252\n");
+    folder
+        .run("check --each-record a.csv")
+        .says("records  encoding\n      1  gbk\n      1  windows-1252\n");
 
     let split = folder.run("split a.csv --json --good good --bad bad").exits(1).records();
     assert_eq!(split[..2], records[..2]);
