@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::Encoding;
-use crate::model::{BIT, Language, Language::*, Languages};
+use crate::model::{BIT, IMPOSSIBLE, Language, Language::*, Languages};
 
 /// An encoding, its cost before any text is seen, and the languages that are written in it.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ const NAMED_PRIOR: i32 = 8 * BIT;
 
 /// These languages and no others, each at so many bits.
 pub(crate) const fn only(languages: &[(Language, i16)]) -> Languages {
-    Languages::new(languages, 1000)
+    Languages::new(languages, IMPOSSIBLE)
 }
 
 static UNICODE: Languages = Languages::new(

@@ -13,6 +13,7 @@ mod corpus;
 mod layout;
 mod pairs;
 mod sources;
+mod spellings;
 mod transitions;
 
 use std::fs;
@@ -32,6 +33,7 @@ fn main() -> Result<()> {
         ("transitions.bin", transitions::table(&classes, &corpora)),
         ("pairs.bin", pairs),
         ("rare-pairs.bin", rare_pairs),
+        ("spellings.bin", spellings::table(&classes, &sources::latin_words()?)),
     ];
     for (name, bytes) in tables {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../model").join(name);

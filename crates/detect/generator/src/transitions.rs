@@ -1,11 +1,9 @@
 //! The cost of each class after each class, in each language.
 
-use std::ops::RangeInclusive;
-
 use crate::classes::{Classes, EAST_ASIAN, NAMES};
 use crate::corpus::Corpus;
 use crate::cost;
-use crate::layout::{BIT, CLASSES, Class, Class::*, LANGUAGES, Language};
+use crate::layout::{BIT, CLASSES, Class, Class::*, LANGUAGES, LATIN, Language};
 
 /// A class that was seen this many times is believed half way.
 const HALF_BELIEF: f64 = 100.0;
@@ -19,8 +17,6 @@ const LATIN_WORD: f64 = 4.0 * BIT as f64;
 const ACCENTED_LETTER: f64 = 3.5 * BIT as f64;
 /// The most that a sign such as £ or ° costs in those languages, outside a word.
 const SIGN: f64 = 5.0 * BIT as f64;
-const LATIN_LANGUAGES: RangeInclusive<usize> =
-    Language::Western as usize..=Language::Vietnamese as usize;
 
 type Matrix = [[f64; CLASSES]; CLASSES];
 
@@ -38,7 +34,7 @@ pub fn table(classes: &Classes, corpora: &[Corpus]) -> Vec<u8> {
             let own = corpora.iter().zip(&counts).filter(|(corpus, _)| corpus.trains(language));
             let own: Vec<_> = own.map(|(_, counts)| counts).collect();
             let mut costs = estimate(all, &own, language == Language::Any as usize);
-            adjust(all, &mut costs, LATIN_LANGUAGES.contains(&language));
+            adjust(all, &mut costs, LATIN.contains(&language));
             if EAST_ASIAN.iter().any(|&east_asian| east_asian as usize == language) {
                 level_ascii_borders(all, &mut costs);
             }

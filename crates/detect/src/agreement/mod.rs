@@ -3,8 +3,9 @@
 //! Detection names one encoding from a sample. Files get joined and appended to, so before a text
 //! is rewritten, each of its blocks is searched for lines that read clearly better another way.
 
-mod lines;
+mod line;
 mod reader;
+mod runs;
 mod suspects;
 mod utf8;
 mod western;
@@ -14,8 +15,8 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::Encoding;
-use lines::Seen;
 use reader::Reader;
+use runs::Judge;
 use suspects::Surprises;
 pub use utf8::ill_formed_lines;
 
@@ -23,6 +24,8 @@ pub use utf8::ill_formed_lines;
 /// ever fewer, down to `LEAST_BUDGET`. A table picks the lines on which to spend them.
 const FIRST_BUDGET: u64 = 32 << 10;
 const LEAST_BUDGET: u64 = 192;
+/// So many bytes at either end of a text are judged in any case, since that is where it gets joined.
+const ENDS: usize = 2 << 10;
 
 /// Holds the blocks of a text against one encoding. Blocks may come in any order, on any thread.
 ///
@@ -66,6 +69,16 @@ impl Agreement {
     /// The first line of `block` that does not agree. The block starts with a whole character, at
     /// `offset` in the text: the further on, the more it takes to rule out chance.
     pub fn check(&self, block: &[u8], offset: u64) -> Option<Disagreement> {
+        // The first block may be all there is.
+        self.check_block(block, offset, offset == 0)
+    }
+
+    /// The same for the block that ends the text. Lines that were appended there need less evidence.
+    pub fn check_last(&self, block: &[u8], offset: u64) -> Option<Disagreement> {
+        self.check_block(block, offset, true)
+    }
+
+    fn check_block(&self, block: &[u8], offset: u64, is_last: bool) -> Option<Disagreement> {
         match self.encoding() {
             utf16 if utf16.is_utf16() => return wide::narrow_line(&self.own, block),
             Encoding::UTF_8 => return wide::wide_line(block),
@@ -75,38 +88,49 @@ impl Agreement {
         if let Some(wide) = wide::wide_line(block).or_else(|| wide::shifted_line(block)) {
             return Some(wide);
         }
-        self.clear_line(block, offset).or_else(|| match self.encoding().is_single_byte() {
+        let judge = Judge { own: &self.own, rivals: &self.rivals, block, offset, is_last };
+        self.clear_line(&judge).or_else(|| match self.encoding().is_single_byte() {
             true => western::stand_in(&self.own, &self.rivals, block),
             false => western::line_among_ideographs(&self.own, block),
         })
     }
 
     /// The first line from which the model clearly prefers a rival.
-    fn clear_line(&self, block: &[u8], offset: u64) -> Option<Disagreement> {
-        let clear = lines::clear_lead(offset + block.len() as u64);
-        let judge = |part: Range<usize>, seen: &mut Seen| {
-            lines::first_disagreement(&self.own, &self.rivals, block, part, clear, seen)
-        };
+    fn clear_line(&self, judge: &Judge<'_>) -> Option<Disagreement> {
+        let Judge { block, offset, is_last, .. } = *judge;
+        let up_to = |end| judge.first_disagreement(std::slice::from_ref(&(0..end)));
         if offset == 0 && block.len() as u64 <= FIRST_BUDGET {
-            return judge(0..block.len(), &mut Seen::new());
+            return up_to(block.len());
         }
         let budget = LEAST_BUDGET + FIRST_BUDGET * FIRST_BUDGET / (FIRST_BUDGET + offset / 4);
         let surprises = self.surprises.get_or_init(Surprises::new);
-        // The table sees only pairs, and so only part of a lead.
-        let suspects =
-            surprises.suspects(&self.own, &self.rivals, block, clear / 4, budget as usize);
-        let seen = &mut Seen::new();
-        let found = suspects.into_iter().find_map(|part| judge(part, seen))?;
+        let mut parts = surprises.suspects(&self.own, &self.rivals, block, budget as usize);
+        // The table knows no language from another, so each block has its last lines judged too.
+        let tail = block.len().saturating_sub(if is_last { ENDS } else { ENDS / 16 });
+        let gap = |from: usize| Some(from + block.get(from..)?.iter().position(is_gap)? + 1);
+        parts.extend(if tail == 0 { Some(0) } else { gap(tail) }.map(|start| start..block.len()));
+        parts.extend(gap(ENDS).filter(|_| offset == 0).map(|end| 0..end));
+        parts.sort_unstable_by_key(|part| part.start);
+        parts.dedup_by(|next, last| {
+            let overlaps = next.start <= last.end;
+            last.end = if overlaps { last.end.max(next.end) } else { last.end };
+            overlaps
+        });
+        let found = judge.first_disagreement(&parts)?;
         // An earlier line may have gone unsuspected.
-        judge(0..found.line.end, &mut Seen::new()).or(Some(found))
+        up_to(found.line.end).or(Some(found))
     }
+}
+
+/// Whether no encoding that keeps ASCII has `byte` inside a character.
+fn is_gap(byte: &u8) -> bool {
+    *byte < b'0'
 }
 
 /// The line of `block` that `at` is in, as far as it lies within `reach` of it and can be cut
 /// between characters of any encoding that keeps ASCII.
 fn line_around(block: &[u8], at: usize, reach: usize) -> Range<usize> {
     let (from, to) = (at.saturating_sub(reach), block.len().min(at + reach));
-    let is_gap = |byte: &u8| *byte < b'0';
     let start = match memchr::memrchr(b'\n', &block[from..at]) {
         None if from == 0 => 0,
         end => end.or_else(|| block[from..at].iter().position(is_gap)).map_or(at, |i| from + i + 1),

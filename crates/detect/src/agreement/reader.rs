@@ -1,11 +1,8 @@
 //! What bytes cost as language in one encoding.
 
 use crate::Encoding;
-use crate::model::{BIT, Scorer};
+use crate::model::{Languages, Scorer};
 use crate::priors::{self, Hypothesis};
-
-/// What it costs a text to go on in another language of its encoding.
-const OTHER_LANGUAGE: i32 = 6 * BIT;
 
 /// An encoding, with the languages that are written in it.
 #[derive(Clone, Copy)]
@@ -13,7 +10,10 @@ pub(super) struct Reader {
     pub(super) encoding: Encoding,
     /// What the encoding costs before any text is seen.
     pub(super) prior: i32,
-    hypothesis: Hypothesis,
+    pub(super) languages: &'static Languages,
+    pub(super) any_sign: i32,
+    /// The character of each byte, if it is a single-byte encoding.
+    pub(super) table: Option<&'static [char; 256]>,
 }
 
 impl Reader {
@@ -30,61 +30,47 @@ impl Reader {
         legacy.chain([Self::of(Encoding::UTF_8)]).collect()
     }
 
-    fn new(hypothesis: &Hypothesis) -> Self {
-        Self { encoding: hypothesis.encoding, prior: hypothesis.prior, hypothesis: *hypothesis }
+    fn new(&Hypothesis { encoding, prior, languages, any_sign }: &Hypothesis) -> Self {
+        Self { encoding, prior, languages, any_sign, table: encoding.single_byte_characters() }
     }
 
-    /// The score of a text that has not begun.
-    pub(super) fn start(&self) -> Score {
-        let scorer = Scorer::new(self.hypothesis.languages, self.hypothesis.any_sign);
-        Score { scorer, recent: ['\0'; 2] }
-    }
-
-    /// Lets the next line be in another language, at a price.
-    pub(super) fn next_line(&self, score: &mut Score) {
-        score.scorer.allow_switch(self.hypothesis.languages, OTHER_LANGUAGE);
-    }
-
-    /// Puts what `bytes` decode to in `text`.
-    pub(super) fn decode(&self, bytes: &[u8], text: &mut Vec<char>) {
-        text.clear();
-        match self.encoding.single_byte_characters() {
-            Some(table) => text.extend(bytes.iter().map(|&byte| table[usize::from(byte)])),
-            None => text.extend(self.encoding.decode_lossy(bytes).chars()),
+    /// Gives `each` character of `bytes` and about where it ends, for as long as that returns true.
+    #[inline]
+    pub(super) fn all_characters(
+        &self,
+        bytes: &[u8],
+        mut each: impl FnMut(char, usize) -> bool,
+    ) -> bool {
+        if let Some(table) = self.table {
+            return bytes.iter().zip(1..).all(|(&byte, end)| each(table[usize::from(byte)], end));
         }
+        let mut end = 0;
+        self.encoding.decode_lossy(bytes).chars().all(|character| {
+            end += match character {
+                _ if self.encoding == Encoding::UTF_8 => character.len_utf8(),
+                '\0'..='\x7F' | '｡'..='ﾟ' => 1,
+                _ => 2,
+            };
+            each(character, end)
+        })
     }
 
     /// What `text` costs by itself.
     pub(super) fn cost(&self, text: impl IntoIterator<Item = char>) -> i32 {
-        let mut score = self.start();
-        text.into_iter().for_each(|character| score.push(character));
-        score.total()
+        let mut scorer: Scorer = Scorer::new(self.languages, self.any_sign);
+        let mut recent = ['\0'; 2];
+        for character in text {
+            // A ruled line can be of any length, so only its start counts.
+            if recent != [character; 2] || character.is_ascii() {
+                scorer.push(character);
+            }
+            recent = [recent[1], character];
+        }
+        scorer.so_far()
     }
 
     /// What `bytes` cost by themselves.
     pub(super) fn cost_of_bytes(&self, bytes: &[u8]) -> i32 {
         self.cost(self.encoding.decode_lossy(bytes).chars())
-    }
-}
-
-/// The running cost of a text.
-pub(super) struct Score {
-    scorer: Scorer,
-    recent: [char; 2],
-}
-
-impl Score {
-    #[inline(always)]
-    pub(super) fn push(&mut self, character: char) {
-        // A ruled line can be of any length, so only its start counts.
-        if self.recent != [character; 2] || character.is_ascii() {
-            self.scorer.push(character);
-        }
-        self.recent = [self.recent[1], character];
-    }
-
-    #[inline(always)]
-    pub(super) fn total(&self) -> i32 {
-        self.scorer.so_far()
     }
 }

@@ -8,6 +8,7 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
+use super::is_gap;
 use super::reader::Reader;
 use crate::Encoding;
 use crate::model::BIT;
@@ -15,6 +16,8 @@ use crate::model::BIT;
 const WINDOW: usize = u64::BITS as usize;
 /// How far around a suspect window its lines are judged.
 const REACH: usize = 128;
+/// The lead that makes a window suspect. The table sees only pairs, and so only part of a lead.
+const LEAST_LEAD: i32 = 5 * BIT;
 /// About what a byte of ordinary text costs in an encoding of two bytes a character.
 const ORDINARY_BYTE: i32 = 7 * BIT;
 
@@ -26,16 +29,15 @@ impl Surprises {
         Self(Box::new([const { AtomicU8::new(0) }; 1 << 16]))
     }
 
-    /// The most suspect parts of `block`, in order, with about `budget` bytes beyond ASCII in all.
+    /// The most suspect parts of `block`, with about `budget` bytes beyond ASCII in all.
     pub(super) fn suspects(
         &self,
         own: &Reader,
         rivals: &[Reader],
         block: &[u8],
-        least_lead: i32,
         budget: usize,
     ) -> Vec<Range<usize>> {
-        let mut peaks = BinaryHeap::from(self.peaks(own, rivals, block, least_lead));
+        let mut peaks = BinaryHeap::from(self.peaks(own, rivals, block));
         let (mut parts, mut spent) = (Vec::new(), 0);
         while let Some((_, Reverse(at))) = peaks.pop().filter(|_| spent < budget) {
             // Each part has some cost of its own, however little there is in it.
@@ -43,23 +45,11 @@ impl Surprises {
             spent += 16 + block[part.clone()].iter().filter(|byte| !byte.is_ascii()).count();
             parts.push(part);
         }
-        parts.sort_unstable_by_key(|part| part.start);
-        parts.dedup_by(|next, last| {
-            let overlaps = next.start <= last.end;
-            last.end = if overlaps { last.end.max(next.end) } else { last.end };
-            overlaps
-        });
         parts
     }
 
     /// The windows in which rivals lead, each with the greatest lead and a character's start in it.
-    fn peaks(
-        &self,
-        own: &Reader,
-        rivals: &[Reader],
-        block: &[u8],
-        least_lead: i32,
-    ) -> Vec<(i32, Reverse<usize>)> {
+    fn peaks(&self, own: &Reader, rivals: &[Reader], block: &[u8]) -> Vec<(i32, Reverse<usize>)> {
         let surprise = |first: u8, second: u8| {
             let entry = &self.0[usize::from(u16::from_le_bytes([first, second]))];
             let known = entry.load(Relaxed);
@@ -94,7 +84,7 @@ impl Surprises {
                 peak = greater(peak, lead);
                 places &= places - 1;
             }
-            if peak as i32 > least_lead {
+            if peak as i32 > LEAST_LEAD {
                 peaks.push((peak as i32, Reverse((start + first).min(block.len() - 1))));
             }
             // One odd word must not cast suspicion on all that follows.
@@ -108,8 +98,7 @@ impl Surprises {
 #[cold]
 fn learn(own: &Reader, rivals: &[Reader], pair: [u8; 2], entry: &AtomicU8) -> u8 {
     let step = |reader: &Reader| {
-        let text =
-            pair.map(|byte| reader.encoding.single_byte_characters()?.get(usize::from(byte)));
+        let text = pair.map(|byte| reader.table?.get(usize::from(byte)));
         let text = [*text[0]?, *text[1]?];
         Some((text, reader.cost(text) - reader.cost([text[0]])))
     };
@@ -131,7 +120,6 @@ fn learn(own: &Reader, rivals: &[Reader], pair: [u8; 2], entry: &AtomicU8) -> u8
 
 /// The lines around the window in which a character starts at `at`.
 fn around(block: &[u8], at: usize) -> Range<usize> {
-    let is_gap = |byte: &u8| *byte < b'0';
     let (from, to) = (at.saturating_sub(REACH), block.len().min(at + WINDOW + REACH));
     let start = memchr::memchr(b'\n', &block[from..at])
         .or_else(|| block[from..at].iter().position(is_gap))

@@ -100,7 +100,7 @@ fn is_windows_1252(line: &[u8], encoding: Encoding) -> bool {
 /// that other reads it better at all: a sign that ends no word, as in `Attivit€`, or a letter that
 /// only Icelandic and Faroese have, as in `dogaðaj`.
 pub(super) fn stand_in(own: &Reader, rivals: &[Reader], block: &[u8]) -> Option<Disagreement> {
-    let table = own.encoding.single_byte_characters()?;
+    let table = own.table?;
     // One that the encoding lacks gets a byte that no text has.
     let byte = |wanted| (0x80..=0xFF).find(|&at| table[usize::from(at)] == wanted).unwrap_or(0);
     let ends_word = |&at: &usize| matches!(block[..at], [.., b'a'..=b'z', b'a'..=b'z']);
@@ -121,7 +121,7 @@ fn better_rival(
     let mut lines: Vec<_> = places.iter().map(|&at| line_around(block, at, REACH)).collect();
     lines.dedup();
     let text: Vec<_> = lines.iter().flat_map(|line| &block[line.clone()]).copied().collect();
-    let reading = |reader: &Reader| Some(reader.encoding.single_byte_characters()?[odd]);
+    let reading = |reader: &Reader| Some(reader.table?[odd]);
     let has_letter = |rival: &&Reader| {
         reading(rival).is_some_and(char::is_lowercase) && reading(rival) != reading(own)
     };

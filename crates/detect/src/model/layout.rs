@@ -8,8 +8,11 @@
 //! | `transitions.bin` | The cost of each class after each class, in each language |
 //! | `pairs.bin` | A hash table of corrections for particular pairs of characters |
 //! | `rare-pairs.bin` | A Bloom filter of the other pairs of Han and Hangul that occur in words |
+//! | `spellings.bin` | A hash table of what a Latin letter costs after up to two others, in each language |
 //!
 //! Numbers are little-endian.
+
+use std::ops::Range;
 
 /// A cost is a probability's negative logarithm. This is the cost of one halving.
 pub const BIT: i32 = 4;
@@ -125,6 +128,24 @@ pub const BUCKET: usize = 3 * SLOTS;
 pub const BLOCKS: usize = 3 << 15;
 /// The bonus of a pair that is in that filter.
 pub const RARE_PAIR_BONUS: i32 = 3 * BIT;
+
+/// The languages that are written in Latin letters.
+pub const LATIN: Range<usize> = Language::Western as usize..Language::Vietnamese as usize + 1;
+/// A spelling has a cost in each of those, and last in English.
+pub const SPELLING: usize = LATIN.end - LATIN.start + 1;
+pub const SPELLING_BUCKETS: usize = 896;
+pub const SPELLING_SLOTS: usize = 8;
+/// Bytes in a bucket: each slot's fingerprint, then each slot's costs.
+pub const SPELLING_BUCKET: usize = SPELLING_SLOTS * (2 + SPELLING);
+/// What a letter costs on top of itself, if it is not listed after the one before.
+pub const UNLISTED_SPELLING: i32 = 3 * BIT;
+
+/// The bucket and the fingerprint of three keys. A shorter spelling starts with zeros.
+pub fn locate_spelling([first, second, third]: [u32; 3]) -> (usize, u16) {
+    let hash = hash_pair(first << 16 | second, third);
+    // An empty slot has no bit set.
+    ((((hash >> 32) * SPELLING_BUCKETS as u64) >> 32) as usize, (hash >> 16) as u16 | 1)
+}
 
 fn hash_pair(first: u32, second: u32) -> u64 {
     let hash = (u64::from(first) << 21 | u64::from(second)).wrapping_mul(0x9E37_79B9_7F4A_7C15);

@@ -3,16 +3,20 @@
 //! A character costs its class after the previous class, plus itself within its class, plus a
 //! correction for the pair. The tables are read in place, so nothing happens at start-up.
 
+mod languages;
 #[allow(dead_code, reason = "only the generator names most classes")]
 mod layout;
+mod spelling;
 
 use std::hint::select_unpredictable;
 
+pub(crate) use languages::{IMPOSSIBLE, Languages};
 pub(crate) use layout::{BIT, LANGUAGES, Language, ascii_cost};
 use layout::{
     BLOCKS, BUCKET, BUCKETS, CLASSES, Class, PAGE, RARE_PAIR_BONUS, ROW, SLOTS, locate_pair,
     locate_rare_pair,
 };
+pub(crate) use spelling::{Speller, ascii_word};
 
 static PAGES: &[[u8; 2]] = include_bytes!("../../model/pages.bin").as_chunks().0;
 static CHARACTERS: &[[u8; 2]] = include_bytes!("../../model/characters.bin").as_chunks().0;
@@ -34,22 +38,6 @@ const CLOSING_QUOTE_BONUS: i32 = 7 * BIT;
 
 /// How many languages come before the first that no multi-byte legacy encoding is used for.
 pub(crate) const EAST_ASIAN: usize = Language::Western as usize;
-
-/// One cost for each language.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Languages([i16; LANGUAGES]);
-
-impl Languages {
-    /// The given languages, each at so many bits, and every other at `rest` bits.
-    pub(crate) const fn new(mut listed: &[(Language, i16)], rest: i16) -> Self {
-        let mut costs = [rest * BIT as i16; LANGUAGES];
-        while let [(language, bits), others @ ..] = listed {
-            costs[*language as usize] = *bits * BIT as i16;
-            listed = others;
-        }
-        Self(costs)
-    }
-}
 
 /// What the tables say of one character.
 #[derive(Clone, Copy)]
@@ -115,6 +103,12 @@ impl Character {
 /// Whether `character` is part of a word, as accents and vowel signs are too.
 pub(crate) fn is_letter(character: char) -> bool {
     Character::new(character).is_letter()
+}
+
+/// Whether the model takes them for one letter, as it does Romanian's ș and its stand-in ş.
+pub(crate) fn is_same_letter(characters: [char; 2]) -> bool {
+    let [one, other] = characters.map(Character::new);
+    (one.key, one.class()) == (other.key, other.class())
 }
 
 /// About the least that `character` costs after `previous` in one of `languages`, without looking
@@ -242,13 +236,6 @@ impl<const N: usize> Scorer<N> {
     #[inline(always)]
     pub(crate) fn so_far(&self) -> i32 {
         self.least
-    }
-
-    /// Lets the text go on in any of `languages`, for `price` on top of what that costs at a start.
-    pub(crate) fn allow_switch(&mut self, languages: &Languages, price: i32) {
-        for (sum, &start) in self.sums.iter_mut().zip(&languages.0) {
-            *sum = (*sum).min(start.saturating_add(price as i16));
-        }
     }
 
     /// The cost of the text, if it ends here.

@@ -1,0 +1,100 @@
+//! What one line costs in each encoding and language.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use encoding_rs::Encoding as Whatwg;
+
+use super::is_gap;
+use super::reader::Reader;
+use crate::model::{BIT, Languages, Speller, ascii_word};
+
+/// A rival that falls this far behind within a line is not read to its end.
+const HOPELESS: i32 = 16 * BIT;
+/// A longer line is judged in parts.
+const PART_LEN: usize = 160;
+
+/// A line as read in the text's own encoding, for rivals to be held against.
+#[derive(Default)]
+pub(super) struct Line {
+    /// The words that are not ASCII, each between its neighbouring bytes.
+    excerpt: Vec<u8>,
+    /// How many those are, and how many of them came earlier too.
+    pub(super) words: i32,
+    pub(super) repeated: i32,
+    /// What the other words cost, in any encoding.
+    pub(super) plain: Languages,
+    /// The cost of `excerpt` up to each byte, and of the line in each language beyond the last.
+    pace: Vec<i32>,
+    costs: Languages,
+}
+
+impl Line {
+    /// The next line from `from` on that is not all ASCII, or a part of it.
+    pub(super) fn find(block: &[u8], from: usize) -> Option<Range<usize>> {
+        let first = from + Whatwg::ascii_valid_up_to(&block[from..]);
+        block.get(first)?;
+        let near = from.max(first.saturating_sub(PART_LEN));
+        let start = memchr::memrchr(b'\n', &block[near..first]).map_or(near, |at| near + at + 1);
+        let is_end =
+            |&at: &usize| block[at] == b'\n' || is_gap(&block[at]) && at >= first + PART_LEN;
+        Some(start..(first..block.len()).find(is_end).map_or(block.len(), |end| end + 1))
+    }
+
+    /// Becomes the line `bytes`, adds its words to those `seen`, and returns its costs.
+    pub(super) fn read<'a>(
+        &mut self,
+        bytes: &'a [u8],
+        own: &Reader,
+        seen: &mut HashSet<&'a [u8]>,
+    ) -> Languages {
+        (self.plain, self.words, self.repeated) = Default::default();
+        self.excerpt.clear();
+        let mut gap = None;
+        for piece in bytes.split_inclusive(is_gap) {
+            let (word, end) = match piece {
+                [word @ .., end] if is_gap(end) => (word, *end),
+                word => (word, b'\n'),
+            };
+            if word.is_ascii() {
+                let words = word.split(|byte| !byte.is_ascii_alphabetic());
+                let costs = words.filter(|word| word.len() > 1).map(ascii_word);
+                self.plain = costs.fold(self.plain, |sum, costs| sum.plus(&costs));
+                gap = Some(end);
+            } else {
+                self.words += 1;
+                // A line that is one word has only just been added.
+                self.repeated += i32::from(!seen.insert(word) && word.len() < bytes.len());
+                let gap = gap.take().filter(|gap| self.excerpt.last() != Some(gap));
+                self.excerpt.extend(gap.iter().chain(word).chain([&end]));
+            }
+        }
+        let mut speller = Speller::new(own.any_sign);
+        self.pace.clear();
+        own.all_characters(&self.excerpt, |character, end| {
+            self.pace.resize(end, speller.push(character));
+            true
+        });
+        self.costs = speller.costs(self.pace[self.pace.len() - 1]).plus(&self.plain);
+        self.costs
+    }
+
+    /// What it costs in `rival`, if that has a chance, and whether it reads as in `own`.
+    pub(super) fn read_as(&self, rival: &Reader, own: &Reader) -> Option<(Languages, bool)> {
+        if let Some((ours, theirs)) = own.table.zip(rival.table)
+            && self.excerpt.iter().all(|&byte| ours[usize::from(byte)] == theirs[usize::from(byte)])
+        {
+            return Some((self.costs, true));
+        }
+        let mut speller = Speller::new(rival.any_sign);
+        let has_chance = rival.all_characters(&self.excerpt, |character, end| {
+            character != char::REPLACEMENT_CHARACTER
+                && speller.push(character) <= self.pace[end.min(self.pace.len()) - 1] + HOPELESS
+        });
+        has_chance.then(|| {
+            let decoded = |reader: &Reader| reader.encoding.decode_lossy(&self.excerpt);
+            let is_same = own.table.is_none() && decoded(own) == decoded(rival);
+            (speller.costs(self.pace[self.pace.len() - 1]).plus(&self.plain), is_same)
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! Reads lines in every encoding, and adds up by how much each rival leads.
+//!
+//! A rival's lead starts at nothing and never falls below it, so it measures the best run of lines
+//! that ends here (Page's cumulative sum). Three lines can show what no one of them does. Each
+//! reading pays to change its language, so the ASCII words of those lines count too.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use memchr::memchr;
+
+use super::Disagreement;
+use super::line::Line;
+use super::reader::Reader;
+use crate::model::{BIT, Languages, is_same_letter};
+
+/// What it costs a text to go on in another language, on top of that language's prior.
+const OTHER_LANGUAGE: i32 = 8 * BIT;
+/// The prior of a language that the text's own encoding is not for, and what each line of it adds.
+const FOREIGN: i32 = 10 * BIT;
+const FOREIGN_LINE: i32 = 2 * BIT;
+
+/// The lead that chance gives a run that ends with the text, one that starts with it, and any other.
+/// Joining two files makes the first two, and a text has only one of each.
+const CLOSING: i32 = 5 * BIT;
+const OPENING: i32 = 8 * BIT;
+const INNER: i32 = 15 * BIT;
+/// What the last grows by each time the text doubles from `SHORT` bytes, and how far.
+const PER_DOUBLING: i32 = 3 * BIT;
+const SHORT: u64 = 4 << 10;
+const CERTAIN: i32 = 28 * BIT;
+/// What chance adds for an East Asian rival, in which most pairs of bytes are some word.
+const MULTI_BYTE: i32 = 6 * BIT;
+/// What it counts for a run that the rest of a long text has none of the characters in dispute.
+const UNSUPPORTED: i32 = 7 * BIT;
+
+/// One block, and where it is in its text.
+pub(super) struct Judge<'a> {
+    pub(super) own: &'a Reader,
+    pub(super) rivals: &'a [Reader],
+    pub(super) block: &'a [u8],
+    pub(super) offset: u64,
+    pub(super) is_last: bool,
+}
+
+/// A rival's current run of lines.
+#[derive(Clone)]
+struct Run {
+    /// What each language has cost beyond the best.
+    languages: Languages,
+    lead: i32,
+    is_opening: bool,
+    /// The first line of the run that it reads differently.
+    first: Option<Range<usize>>,
+}
+
+impl Judge<'_> {
+    /// Finds the first line in `parts` from which a rival leads by more than chance would give it.
+    pub(super) fn first_disagreement(&self, parts: &[Range<usize>]) -> Option<Disagreement> {
+        let Self { own, rivals, block, .. } = *self;
+        let priors = own.languages.at_most(FOREIGN);
+        let foreign = own.languages.impossible().at_most(FOREIGN_LINE);
+        let (mut languages, mut seen, mut line) = (priors, HashSet::new(), Line::default());
+        for part in parts {
+            let mut runs: Vec<Option<Run>> = vec![None; rivals.len()];
+            let (mut at, mut is_opening) = (part.start, self.offset == 0 && part.start == 0);
+            while let Some(range) = Line::find(&block[..part.end], at) {
+                at = range.end;
+                let is_closing = self.is_last && block[at..].is_ascii();
+                let is_open = runs.iter().flatten().any(|run| run.first.is_some());
+                if !seen.insert(&block[range.clone()]) && !is_open && !is_closing {
+                    continue;
+                }
+                let before = languages;
+                let start = before.or(&priors.shifted(OTHER_LANGUAGE)).plus(&foreign);
+                languages = start.plus(&line.read(&block[range.clone()], own, &mut seen));
+                let (cost, plain_cost) = (languages.rebase(), start.plus(&line.plain).least());
+                for (rival, slot) in rivals.iter().zip(&mut runs) {
+                    let old = slot.take();
+                    let Some((costs, is_same)) = line.read_as(rival, own) else { continue };
+                    // A run may start in any of the rival's languages, or go on in the text's.
+                    let fresh = rival.languages.or(&before.plus(&rival.languages.impossible()));
+                    let mut run =
+                        old.unwrap_or(Run { languages: fresh, lead: 0, is_opening, first: None });
+                    let start = run.languages.or(&fresh.shifted(run.lead.min(OTHER_LANGUAGE)));
+                    run.languages = start.plus(&costs);
+                    let gain = cost - run.languages.rebase();
+                    // A word that the model dislikes is no worse for being repeated.
+                    let by_plain_words = (plain_cost - start.plus(&line.plain).least()).max(0);
+                    run.lead += gain - (gain - by_plain_words).max(0) * line.repeated / line.words;
+                    run.first = run.first.or((!is_same).then(|| range.clone()));
+                    *slot = Some(run).filter(|run| run.lead >= 0);
+                }
+                is_opening = false;
+                let clear = rivals.iter().zip(&runs).filter_map(|(rival, run)| {
+                    let (run, first) = run.as_ref().zip(run.as_ref()?.first.clone())?;
+                    let is_clear = self.is_clear(rival, run, first.start..at, is_closing);
+                    is_clear.then_some((rival.prior - run.lead, first, rival.encoding))
+                });
+                if let Some((_, line, better)) = clear.min_by_key(|(cost, ..)| *cost) {
+                    return Some(Disagreement { line, better, is_clear: true });
+                }
+            }
+        }
+        None
+    }
+
+    /// Whether a `run` that differs in these `lines` leads by more than chance.
+    fn is_clear(&self, rival: &Reader, run: &Run, lines: Range<usize>, is_closing: bool) -> bool {
+        let len = self.block.len() as u64;
+        let doublings = ((self.offset + len) / SHORT + 1).ilog2() as i32;
+        let chance = match run.is_opening {
+            _ if is_closing => CLOSING,
+            true => OPENING,
+            false => CERTAIN.min(INNER + PER_DOUBLING * doublings),
+        };
+        let is_east_asian = rival.table.is_none() && rival.encoding != crate::Encoding::UTF_8;
+        let lack = chance + rival.prior / 4 + i32::from(is_east_asian) * MULTI_BYTE - run.lead;
+        let Some(ours) = self.own.table.filter(|_| lack >= 0) else { return lack < 0 };
+
+        let readings =
+            |byte: u8| [ours, rival.table.unwrap_or(&['\0'; 256])].map(|t| t[usize::from(byte)]);
+        let disputed = || {
+            let bytes = self.block[lines.clone()].iter().copied();
+            bytes.filter(|&byte| !byte.is_ascii() && readings(byte)[0] != readings(byte)[1])
+        };
+        let rest = [&self.block[..lines.start], &self.block[lines.end..]];
+        // No lead can come of two spellings of one letter.
+        let is_toss_up = || chance < INNER && disputed().map(readings).all(is_same_letter);
+        ((lack as u64) < UNSUPPORTED as u64 * len / (len + SHORT / 4) || is_toss_up())
+            && disputed().all(|byte| rest.iter().all(|rest| memchr(byte, rest).is_none()))
+    }
+}
