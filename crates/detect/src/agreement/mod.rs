@@ -80,7 +80,9 @@ impl Agreement {
 
     fn check_block(&self, block: &[u8], offset: u64, is_last: bool) -> Option<Disagreement> {
         match self.encoding() {
-            utf16 if utf16.is_utf16() => return wide::narrow_line(&self.own, block),
+            utf16 if utf16.is_utf16() => {
+                return wide::narrow_line(&self.own, &Reader::all(&[]), block);
+            }
             Encoding::UTF_8 => return wide::wide_line(block),
             other if !other.is_ascii_compatible() => return None,
             _ => {}

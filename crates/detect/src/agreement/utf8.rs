@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use encoding_rs::Encoding as Whatwg;
-use memchr::{memchr2, memrchr2};
+use memchr::{memchr2, memmem, memrchr2};
 use utf8scan::utf8_chunks;
 
 use super::reader::Reader;
@@ -55,11 +55,12 @@ impl Agreement {
         let (mut done, end) = (0, block.len()..block.len());
         for line in ill_formed_lines(block).chain([end]) {
             let is_high = |byte: &u8| !byte.is_ascii();
-            let between = &block[done..line.start];
-            let is_enclosed = done > 0 && !line.is_empty() && is_few(between);
+            let between = done..line.start;
             let accident = |at| {
                 let line = whole_line(block, at);
-                self.passes_for_utf8(&block[line.clone()], is_enclosed).then_some(line)
+                let others = [between.start..line.start, line.end..between.end];
+                let others = others.map(|part| block.get(part).unwrap_or_default());
+                self.passes_for_utf8(&block[line.clone()], others).then_some(line)
             };
             while done > 0
                 && let first = Whatwg::ascii_valid_up_to(&block[done..line.start])
@@ -126,15 +127,21 @@ impl Agreement {
         parts
     }
 
-    /// Whether a well-formed `line` is so by accident. That takes less if it `is_enclosed` by lines
-    /// in this encoding, but the model underrates the signs and letters of Latin-1.
-    fn passes_for_utf8(&self, line: &[u8], is_enclosed: bool) -> bool {
-        let most = match is_enclosed {
-            true if memchr2(0xC2, 0xC3, line).is_none() => 2 * BIT,
-            true => -IN_MIXED_TEXT,
-            false => -self.margin(IN_MIXED_TEXT),
+    /// Whether a well-formed `line` is so by accident. That takes less if the `others` that are
+    /// well-formed around it have none of its characters, but the model underrates those of Latin-1.
+    fn passes_for_utf8(&self, line: &[u8], others: [&[u8]; 2]) -> bool {
+        let has = |text: &[u8], character: char| {
+            !is_few(text) && memmem::find(text, character.to_string().as_bytes()).is_some()
         };
-        is_few(line) && self.utf8_lead(line, 0..line.len()) < most
+        let is_supported = || {
+            let mut characters = str::from_utf8(line).unwrap_or_default().chars();
+            characters.any(|c| !c.is_ascii() && others.iter().any(|text| has(text, c)))
+        };
+        let most = if memchr2(0xC2, 0xC3, line).is_none() { 2 * BIT } else { -IN_MIXED_TEXT };
+        let lead = is_few(line).then(|| self.utf8_lead(line, 0..line.len()));
+        lead.is_some_and(|lead| {
+            lead < -self.margin(IN_MIXED_TEXT) || lead < most && !is_supported()
+        })
     }
 
     fn margin(&self, for_single_byte: i32) -> i32 {

@@ -14,8 +14,11 @@ use crate::{Encoding, detect};
 const ESCAPE: u8 = 0x1B;
 /// The most bytes of a line that are judged.
 const REACH: usize = 128;
-/// The most lines of a block that are.
+/// The most lines of a block that are, among bytes and among UTF-16.
 const MOST_LINES: usize = 8;
+const MOST_WIDE_LINES: usize = 64;
+/// Few lines cost less than this for each byte, in any encoding.
+const LEAST_BYTE: i32 = 5 * BIT;
 /// How much better a line of UTF-16 must read as bytes.
 const CLEAR: i32 = 12 * BIT;
 
@@ -44,32 +47,33 @@ pub(super) fn shifted_line(block: &[u8]) -> Option<Disagreement> {
 }
 
 /// The first line of `block`, which is taken for UTF-16, that is not.
-pub(super) fn narrow_line(own: &Reader, block: &[u8]) -> Option<Disagreement> {
+pub(super) fn narrow_line(own: &Reader, rivals: &[Reader], block: &[u8]) -> Option<Disagreement> {
     let is_big = own.encoding == Encoding::UTF_16BE;
     let line_end = if is_big { *b"\0\n" } else { *b"\n\0" };
     let swapped = if is_big { Encoding::UTF_16LE } else { Encoding::UTF_16BE };
     let unit = |at: usize| block.get(at & !1..).and_then(<[u8]>::first_chunk).copied();
-    // Characters such as 上 have the byte of LF in them too, but seldom with no line end after,
-    // or with only ASCII before.
-    let mut ends = memchr_iter(b'\n', block).map(|at| (at, unit(at) == Some(line_end))).peekable();
     let (mut start, mut judged) = (0, 0);
-    while let Some((end, is_wide)) = ends.next() {
-        let is_last = ends.peek().is_none() && end + 1 == block.len();
-        let is_plain =
-            || block[..end].last_chunk::<6>().is_some_and(|s| s.iter().all(is_ascii_text));
-        if !is_wide && (is_last || ends.peek().is_some_and(|&(_, is_wide)| !is_wide) || is_plain())
-        {
+    for end in memchr_iter(b'\n', block) {
+        if unit(end) != Some(line_end) {
             let near = start.max(end.saturating_sub(REACH));
             let first = memrchr(0, &block[near..end]).map_or(near, |nul| near + nul + 1);
             let line = first.next_multiple_of(2).min(end)..end + 1;
             let bytes = &block[line.start..block.len().min(line.end.next_multiple_of(2))];
             let is_text = |&byte: &u8| byte >= b' ' || byte.is_ascii_whitespace() || byte == ESCAPE;
-            let is_affordable = judged < MOST_LINES || line.len() > 8 && bytes.is_ascii();
-            if line.len() > 3 && is_affordable && block[line.clone()].iter().all(is_text) {
+            // Characters such as 上 have the byte of LF in them too, so not all can be judged.
+            let is_affordable = || {
+                judged < MOST_WIDE_LINES
+                    || line.end == block.len()
+                    || line.len() > 8 && bytes.is_ascii()
+            };
+            if line.len() > 3 && is_affordable() && block[line.clone()].iter().all(is_text) {
                 judged += 1;
+                let ours = own.cost_of_bytes(bytes) - CLEAR;
                 let cost = |reader: &Reader| reader.prior + reader.cost_of_bytes(bytes);
-                let best = Reader::all(&[]).into_iter().min_by_key(cost)?;
-                if cost(&best) + CLEAR < own.cost_of_bytes(bytes) {
+                if ours > LEAST_BYTE * bytes.len() as i32
+                    && let Some(best) = rivals.iter().min_by_key(|rival| cost(rival))
+                    && cost(best) < ours
+                {
                     return Some(Disagreement { line, better: best.encoding, is_clear: true });
                 }
             }
