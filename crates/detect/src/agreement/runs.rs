@@ -74,7 +74,8 @@ impl Judge<'_> {
                 let before = languages;
                 let start = before.or(&priors.shifted(OTHER_LANGUAGE)).plus(&foreign);
                 languages = start.plus(&line.read(&block[range.clone()], own, &mut seen));
-                let (cost, plain_cost) = (languages.rebase(), start.plus(&line.plain).least());
+                let (cost, plain_cost) =
+                    (languages.rebase(), start.or(own.languages).plus(&line.plain).least());
                 for (rival, slot) in rivals.iter().zip(&mut runs) {
                     let old = slot.take();
                     let Some((costs, is_same)) = line.read_as(rival, own) else { continue };
@@ -85,7 +86,8 @@ impl Judge<'_> {
                     let start = run.languages.or(&fresh.shifted(run.lead.min(OTHER_LANGUAGE)));
                     run.languages = start.plus(&costs);
                     let gain = cost - run.languages.rebase();
-                    // A word that the model dislikes is no worse for being repeated.
+                    // A word that the model dislikes is no worse for being repeated. Such a line
+                    // gains only by being in a language that the text's own encoding is not for.
                     let by_plain_words = (plain_cost - start.plus(&line.plain).least()).max(0);
                     run.lead += gain - (gain - by_plain_words).max(0) * line.repeated / line.words;
                     run.first = run.first.or((!is_same).then(|| range.clone()));

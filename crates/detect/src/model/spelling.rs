@@ -21,8 +21,7 @@ const UNKNOWN_LETTER: [u8; SPELLING] = [20 * BIT as u8; SPELLING];
 const CASE: [[i32; 2]; 4] = [[0, 2 * BIT], [0, 9 * BIT], [0, 3 * BIT], [7 * BIT, 0]];
 /// About what the end of a word costs. What follows the word pays for that too.
 const WORD_END: i32 = 2 * BIT;
-/// What it costs any language to borrow a word of ASCII from English, and from another.
-const ENGLISH_WORD: i32 = 2 * BIT;
+/// What it costs to borrow a word of ASCII from another language. English ones are free.
 const FOREIGN_WORD: i32 = 6 * BIT;
 /// The signs that stand before a word, and what any other costs there, as in "©veits" for "Šveits".
 const OPENERS: &str = "«»‹›“”„‚‘’¿¡µ\u{A0}";
@@ -55,7 +54,7 @@ pub(crate) fn ascii_word(letters: &[u8]) -> Languages {
         costs = costs.plus(&spelling(keys));
     }
     costs.rebase();
-    let most = FOREIGN_WORD.min(i32::from(costs.0[0]) + ENGLISH_WORD);
+    let most = FOREIGN_WORD.min(costs.0[0].into());
     let mut borrowed = Languages::default().shifted(most);
     borrowed.0[LATIN].copy_from_slice(&costs.at_most(most).0[LATIN]);
     borrowed.rebase();
