@@ -24,6 +24,8 @@ pub(super) struct Line {
     pub(super) repeated: i32,
     /// What the other words cost, in any encoding.
     pub(super) plain: Languages,
+    /// The ASCII that the first word starts with, which is read once for all and left out.
+    start: Speller,
     /// The cost of `excerpt` up to each byte, and of the line in each language beyond the last.
     pace: Vec<i32>,
     costs: Languages,
@@ -69,7 +71,11 @@ impl Line {
                 self.excerpt.extend(gap.iter().chain(word).chain([&end]));
             }
         }
-        let mut speller = Speller::new(own.any_sign);
+        self.start = Speller::default();
+        for byte in self.excerpt.drain(..Whatwg::ascii_valid_up_to(&self.excerpt)) {
+            self.start.push(byte.into());
+        }
+        let mut speller = self.start.with_ornament(own.any_sign);
         self.pace.clear();
         own.all_characters(&self.excerpt, |character, end| {
             self.pace.resize(end, speller.push(character));
@@ -86,7 +92,7 @@ impl Line {
         {
             return Some((self.costs, true));
         }
-        let mut speller = Speller::new(rival.any_sign);
+        let mut speller = self.start.with_ornament(rival.any_sign);
         let has_chance = rival.all_characters(&self.excerpt, |character, end| {
             character != char::REPLACEMENT_CHARACTER
                 && speller.push(character) <= self.pace[end.min(self.pace.len()) - 1] + HOPELESS

@@ -20,9 +20,9 @@ use runs::Judge;
 use suspects::Surprises;
 pub use utf8::ill_formed_lines;
 
-/// The first block of a text has this many bytes beyond ASCII judged by the model, and later ones
-/// ever fewer, down to `LEAST_BUDGET`. A table picks the lines on which to spend them.
-const FIRST_BUDGET: u64 = 32 << 10;
+/// The first block of a text gets this much [effort](suspects::effort) from the model, and later ones
+/// ever less, down to `LEAST_BUDGET`. A table picks the lines on which to spend it.
+const FIRST_BUDGET: u64 = 12 << 10;
 const LEAST_BUDGET: u64 = 192;
 /// So many bytes at either end of a text are judged in any case, since that is where it gets joined.
 const ENDS: usize = 2 << 10;
@@ -101,10 +101,10 @@ impl Agreement {
     fn clear_line(&self, judge: &Judge<'_>) -> Option<Disagreement> {
         let Judge { block, offset, is_last, .. } = *judge;
         let up_to = |end| judge.first_disagreement(std::slice::from_ref(&(0..end)));
-        if offset == 0 && block.len() as u64 <= FIRST_BUDGET {
+        if offset == 0 && suspects::effort(block) as u64 <= FIRST_BUDGET {
             return up_to(block.len());
         }
-        let budget = LEAST_BUDGET + FIRST_BUDGET * FIRST_BUDGET / (FIRST_BUDGET + offset / 4);
+        let budget = LEAST_BUDGET + FIRST_BUDGET * FIRST_BUDGET / (FIRST_BUDGET + offset / 32);
         let surprises = self.surprises.get_or_init(Surprises::new);
         let mut parts = surprises.suspects(&self.own, &self.rivals, block, budget as usize);
         // The table knows no language from another, so each block has its last lines judged too.

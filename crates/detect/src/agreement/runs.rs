@@ -26,9 +26,9 @@ const CLOSING: i32 = 5 * BIT;
 const OPENING: i32 = 8 * BIT;
 const INNER: i32 = 15 * BIT;
 /// What the last grows by each time the text doubles from `SHORT` bytes, and how far.
-const PER_DOUBLING: i32 = 3 * BIT;
+const PER_DOUBLING: i32 = 5 * BIT;
 const SHORT: u64 = 4 << 10;
-const CERTAIN: i32 = 28 * BIT;
+const CERTAIN: i32 = 44 * BIT;
 /// What chance adds for an East Asian rival, in which most pairs of bytes are some word.
 const MULTI_BYTE: i32 = 6 * BIT;
 /// What it counts for a run that the rest of a long text has none of the characters in dispute.

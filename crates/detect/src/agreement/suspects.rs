@@ -29,7 +29,7 @@ impl Surprises {
         Self(Box::new([const { AtomicU8::new(0) }; 1 << 16]))
     }
 
-    /// The most suspect parts of `block`, with about `budget` bytes beyond ASCII in all.
+    /// The most suspect parts of `block`, which take about `budget` in [`effort`].
     pub(super) fn suspects(
         &self,
         own: &Reader,
@@ -40,9 +40,8 @@ impl Surprises {
         let mut peaks = BinaryHeap::from(self.peaks(own, rivals, block));
         let (mut parts, mut spent) = (Vec::new(), 0);
         while let Some((_, Reverse(at))) = peaks.pop().filter(|_| spent < budget) {
-            // Each part has some cost of its own, however little there is in it.
             let part = around(block, at);
-            spent += 16 + block[part.clone()].iter().filter(|byte| !byte.is_ascii()).count();
+            spent += effort(&block[part.clone()]);
             parts.push(part);
         }
         parts
@@ -94,6 +93,11 @@ impl Surprises {
     }
 }
 
+/// About how much work it is to judge `bytes`.
+pub(super) fn effort(bytes: &[u8]) -> usize {
+    bytes.len() / 4 + bytes.iter().filter(|byte| !byte.is_ascii()).count()
+}
+
 /// Fills the `entry` of a pair: a letter after another, or else one character of two bytes.
 #[cold]
 fn learn(own: &Reader, rivals: &[Reader], pair: [u8; 2], entry: &AtomicU8) -> u8 {
@@ -109,8 +113,9 @@ fn learn(own: &Reader, rivals: &[Reader], pair: [u8; 2], entry: &AtomicU8) -> u8
             cost - others.map(|(_, cost)| cost).fold(most, i32::min)
         }
         None => {
-            let cost = |reader: &Reader| reader.cost_of_bytes(&pair);
-            own.cost_of_bytes(&pair) - rivals.iter().map(cost).min().unwrap_or(0)
+            let others = rivals.iter().filter(|rival| rival.table.is_none());
+            let costs = others.map(|rival| rival.cost_of_bytes(&pair));
+            own.cost_of_bytes(&pair) - costs.fold(2 * ORDINARY_BYTE, i32::min)
         }
     };
     let known = (lead.clamp(-127, 127) + 128) as u8;

@@ -7,7 +7,6 @@ use memchr::{memchr, memchr_iter, memrchr};
 
 use super::reader::Reader;
 use super::{Disagreement, line_around};
-use crate::interpretation::is_ascii_text;
 use crate::model::BIT;
 use crate::{Encoding, detect};
 

@@ -36,12 +36,12 @@ impl Languages {
     #[inline]
     pub(crate) fn shifted(&self, more: i32) -> Self {
         let more = more.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
-        Self(self.0.map(|cost| cost.saturating_add(more)))
+        self.plus(&Self([more; LANGUAGES]))
     }
 
     #[inline]
     pub(crate) fn plus(&self, other: &Self) -> Self {
-        Self(std::array::from_fn(|at| self.0[at].saturating_add(other.0[at])))
+        self.zip(other, i16::saturating_add)
     }
 
     /// Makes the least cost nothing, and returns what it was.
@@ -60,12 +60,19 @@ impl Languages {
     /// The same, but that those which are possible at all cost nothing.
     #[inline]
     pub(crate) fn impossible(&self) -> Self {
-        Self(self.0.map(|cost| if cost < IMPOSSIBLE * BIT as i16 { 0 } else { cost }))
+        self.zip(self, |cost, _| if cost < IMPOSSIBLE * BIT as i16 { 0 } else { cost })
+    }
+
+    /// A plain loop becomes vector code, which `array::map` does not.
+    #[inline(always)]
+    fn zip(mut self, other: &Self, join: impl Fn(i16, i16) -> i16) -> Self {
+        self.0.iter_mut().zip(&other.0).for_each(|(one, &other)| *one = join(*one, other));
+        self
     }
 
     /// The lower cost in each language.
     #[inline]
     pub(crate) fn or(&self, other: &Self) -> Self {
-        Self(std::array::from_fn(|at| self.0[at].min(other.0[at])))
+        self.zip(other, i16::min)
     }
 }

@@ -24,25 +24,29 @@ const WORD_END: i32 = 2 * BIT;
 /// What it costs to borrow a word of ASCII from another language. English ones are free.
 const FOREIGN_WORD: i32 = 6 * BIT;
 /// The signs that stand before a word, and what any other costs there, as in "©veits" for "Šveits".
-const OPENERS: &str = "«»‹›“”„‚‘’¿¡µ\u{A0}";
+const OPENERS: &str = "«»‹›“”„‚‘’¿¡µ°•–—…\u{A0}";
 const SIGN_FOR_LETTER: i32 = 6 * BIT;
 
 /// What the last of three keys costs after the others, in each language.
-#[inline]
+#[inline(always)]
 fn spelling([first, second, third]: [u32; 3]) -> Languages {
     let find = |keys| {
         let (bucket, fingerprint) = locate_spelling(keys);
         let bucket = &SPELLINGS[bucket * SPELLING_BUCKET..][..SPELLING_BUCKET];
         let (fingerprints, rows) = bucket.split_at(2 * SPELLING_SLOTS);
-        let mut stored = fingerprints.as_chunks().0.iter();
-        let slot = stored.position(|&stored| u16::from_le_bytes(stored) == fingerprint)?;
+        // The slot is as good as random, so all are compared at once.
+        const LANES: u128 = u128::MAX / 0xFFFF;
+        let stored = u128::from_le_bytes(*fingerprints.first_chunk()?);
+        let differences = stored ^ (LANES * u128::from(fingerprint));
+        let zeros = differences.wrapping_sub(LANES) & !differences & LANES << 15;
+        let slot = zeros.trailing_zeros() as usize / 16;
         rows.as_chunks().0.get(slot)
     };
     let listed = find([first, second, third]).or_else(|| find([0, second, third]));
     let [latin @ .., english] = listed.or_else(|| find([0, 0, third])).unwrap_or(&UNKNOWN_LETTER);
     // In any other script, a Latin word is most likely English.
     let mut costs = [i16::from(*english); LANGUAGES];
-    costs[LATIN].copy_from_slice(&latin.map(i16::from));
+    costs[LATIN].iter_mut().zip(latin).for_each(|(cost, &latin)| *cost = latin.into());
     Languages(costs).shifted(if listed.is_some() { 0 } else { UNLISTED_SPELLING })
 }
 
@@ -72,12 +76,17 @@ pub(crate) struct Speller {
     earlier: char,
 }
 
-impl Speller {
-    /// Signs outside a word cost at most `ornament`, as in a [`Scorer`].
-    #[inline]
-    pub(crate) fn new(ornament: i32) -> Self {
-        let scorer = Scorer::new(&Languages::default(), ornament);
+impl Default for Speller {
+    fn default() -> Self {
+        let scorer = Scorer::new(&Languages::default(), 0);
         Self { scorer, keys: [0, EDGE], case: 0, earlier: '\n' }
+    }
+}
+
+impl Speller {
+    /// The same text, in which signs outside a word now cost at most `ornament`, as in a [`Scorer`].
+    pub(crate) fn with_ornament(&self, ornament: i32) -> Self {
+        Self { scorer: Scorer { ornament: ornament as i16, ..self.scorer }, ..*self }
     }
 
     /// Adds a character, and returns the cost so far in the language that fits best.
@@ -93,8 +102,14 @@ impl Speller {
         let is_latin = (Class::AsciiLower as usize..=Class::LatinUpper as usize)
             .contains(&entry.class())
             || is_in_word && ('\u{300}'..='\u{36F}').contains(&character);
-        let (key, is_capital) =
-            if is_latin { (entry.key, character.is_uppercase()) } else { (EDGE, false) };
+        let (key, is_capital) = if is_latin {
+            (
+                entry.key,
+                [Class::AsciiUpper as usize, Class::LatinUpper as usize].contains(&entry.class()),
+            )
+        } else {
+            (EDGE, false)
+        };
 
         let is_spelled = (previous.is_ascii() || is_in_word) && (is_latin || character.is_ascii());
         if is_spelled {
