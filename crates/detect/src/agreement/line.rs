@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use encoding_rs::Encoding as Whatwg;
 
-use super::is_gap;
-use super::reader::Reader;
+use super::contender::Contender;
+use super::place::is_gap;
 use crate::model::{BIT, Languages, Speller, ascii_word};
 
 /// A rival that falls this far behind within a line is not read to its end.
@@ -47,7 +47,7 @@ impl Line {
     pub(super) fn read<'a>(
         &mut self,
         bytes: &'a [u8],
-        own: &Reader,
+        own: &Contender,
         seen: &mut HashSet<&'a [u8]>,
     ) -> Languages {
         (self.plain, self.words, self.repeated) = Default::default();
@@ -86,7 +86,7 @@ impl Line {
     }
 
     /// What it costs in `rival`, if that has a chance, and whether it reads as in `own`.
-    pub(super) fn read_as(&self, rival: &Reader, own: &Reader) -> Option<(Languages, bool)> {
+    pub(super) fn read_as(&self, rival: &Contender, own: &Contender) -> Option<(Languages, bool)> {
         if let Some((ours, theirs)) = own.table.zip(rival.table)
             && self.excerpt.iter().all(|&byte| ours[usize::from(byte)] == theirs[usize::from(byte)])
         {
@@ -98,7 +98,7 @@ impl Line {
                 && speller.push(character) <= self.pace[end.min(self.pace.len()) - 1] + HOPELESS
         });
         has_chance.then(|| {
-            let decoded = |reader: &Reader| reader.encoding.decode_lossy(&self.excerpt);
+            let decoded = |contender: &Contender| contender.encoding.decode_lossy(&self.excerpt);
             let is_same = own.table.is_none() && decoded(own) == decoded(rival);
             (speller.costs(self.pace[self.pace.len() - 1]).plus(&self.plain), is_same)
         })

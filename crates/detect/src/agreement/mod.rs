@@ -3,20 +3,22 @@
 //! Detection names one encoding from a sample. Files get joined and appended to, so before a text
 //! is rewritten, each of its blocks is searched for lines that read clearly better another way.
 
+mod contender;
+mod contest;
 mod line;
-mod reader;
-mod runs;
+mod place;
 mod suspects;
 mod utf8;
 mod western;
 mod wide;
 
-use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::Encoding;
-use reader::Reader;
-use runs::Judge;
+use contender::Contender;
+use contest::Contest;
+pub use place::Disagreement;
+use place::is_gap;
 use suspects::Surprises;
 pub use utf8::ill_formed_lines;
 
@@ -37,28 +39,17 @@ const ENDS: usize = 2 << 10;
 /// assert_eq!((found.line.start, found.better), (14, Encoding::WINDOWS_1252));
 /// ```
 pub struct Agreement {
-    own: Reader,
-    rivals: Vec<Reader>,
+    own: Contender,
+    rivals: Vec<Contender>,
     surprises: OnceLock<Surprises>,
-}
-
-/// A line that reads better in another encoding.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Disagreement {
-    /// Where it is in its block. Of a long line, this is a part.
-    pub line: Range<usize>,
-    /// The encoding in which it, and the lines after it, read best.
-    pub better: Encoding,
-    /// If not, it has too little beyond ASCII to tell, and only looks like a line in `better`.
-    pub is_clear: bool,
 }
 
 impl Agreement {
     /// Sets `encoding` against UTF-8 and those in `among`, or all the usual ones if there are none.
     pub fn new(encoding: Encoding, among: &[Encoding]) -> Self {
-        let mut rivals = Reader::all(among);
+        let mut rivals = Contender::all(among);
         rivals.retain(|rival| rival.encoding != encoding);
-        Self { own: Reader::of(encoding), rivals, surprises: OnceLock::new() }
+        Self { own: Contender::of(encoding), rivals, surprises: OnceLock::new() }
     }
 
     /// The encoding that lines must agree with.
@@ -81,7 +72,7 @@ impl Agreement {
     fn check_block(&self, block: &[u8], offset: u64, is_last: bool) -> Option<Disagreement> {
         match self.encoding() {
             utf16 if utf16.is_utf16() => {
-                return wide::narrow_line(&self.own, &Reader::all(&[]), block);
+                return wide::narrow_line(&self.own, &Contender::all(&[]), block);
             }
             Encoding::UTF_8 => return wide::wide_line(block),
             other if !other.is_ascii_compatible() => return None,
@@ -90,17 +81,17 @@ impl Agreement {
         if let Some(wide) = wide::wide_line(block).or_else(|| wide::shifted_line(block)) {
             return Some(wide);
         }
-        let judge = Judge { own: &self.own, rivals: &self.rivals, block, offset, is_last };
-        self.clear_line(&judge).or_else(|| match self.encoding().is_single_byte() {
+        let contest = Contest { own: &self.own, rivals: &self.rivals, block, offset, is_last };
+        self.clear_line(&contest).or_else(|| match self.encoding().is_single_byte() {
             true => western::stand_in(&self.own, &self.rivals, block),
             false => western::line_among_ideographs(&self.own, block),
         })
     }
 
     /// The first line from which the model clearly prefers a rival.
-    fn clear_line(&self, judge: &Judge<'_>) -> Option<Disagreement> {
-        let Judge { block, offset, is_last, .. } = *judge;
-        let up_to = |end| judge.first_disagreement(std::slice::from_ref(&(0..end)));
+    fn clear_line(&self, contest: &Contest<'_>) -> Option<Disagreement> {
+        let Contest { block, offset, is_last, .. } = *contest;
+        let up_to = |end| contest.first_disagreement(std::slice::from_ref(&(0..end)));
         if offset == 0 && suspects::effort(block) as u64 <= FIRST_BUDGET {
             return up_to(block.len());
         }
@@ -118,28 +109,8 @@ impl Agreement {
             last.end = if overlaps { last.end.max(next.end) } else { last.end };
             overlaps
         });
-        let found = judge.first_disagreement(&parts)?;
+        let found = contest.first_disagreement(&parts)?;
         // An earlier line may have gone unsuspected.
         up_to(found.line.end).or(Some(found))
     }
-}
-
-/// Whether no encoding that keeps ASCII has `byte` inside a character.
-fn is_gap(byte: &u8) -> bool {
-    *byte < b'0'
-}
-
-/// The line of `block` that `at` is in, as far as it lies within `reach` of it and can be cut
-/// between characters of any encoding that keeps ASCII.
-fn line_around(block: &[u8], at: usize, reach: usize) -> Range<usize> {
-    let (from, to) = (at.saturating_sub(reach), block.len().min(at + reach));
-    let start = match memchr::memrchr(b'\n', &block[from..at]) {
-        None if from == 0 => 0,
-        end => end.or_else(|| block[from..at].iter().position(is_gap)).map_or(at, |i| from + i + 1),
-    };
-    let end = match memchr::memchr(b'\n', &block[at..to]) {
-        None if to == block.len() => to,
-        end => end.or_else(|| block[at..to].iter().rposition(is_gap)).map_or(to, |i| at + i + 1),
-    };
-    start..end
 }

@@ -5,11 +5,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use super::is_gap;
-use super::reader::Reader;
+use super::contender::Contender;
+use super::place::is_gap;
 use crate::Encoding;
 use crate::model::BIT;
 
@@ -32,8 +33,8 @@ impl Surprises {
     /// The most suspect parts of `block`, which take about `budget` in [`effort`].
     pub(super) fn suspects(
         &self,
-        own: &Reader,
-        rivals: &[Reader],
+        own: &Contender,
+        rivals: &[Contender],
         block: &[u8],
         budget: usize,
     ) -> Vec<Range<usize>> {
@@ -48,18 +49,22 @@ impl Surprises {
     }
 
     /// The windows in which rivals lead, each with the greatest lead and a character's start in it.
-    fn peaks(&self, own: &Reader, rivals: &[Reader], block: &[u8]) -> Vec<(i32, Reverse<usize>)> {
+    fn peaks(
+        &self,
+        own: &Contender,
+        rivals: &[Contender],
+        block: &[u8],
+    ) -> Vec<(i32, Reverse<usize>)> {
         let surprise = |first: u8, second: u8| {
             let entry = &self.0[usize::from(u16::from_le_bytes([first, second]))];
             let known = entry.load(Relaxed);
             let known = if known == 0 { learn(own, rivals, [first, second], entry) } else { known };
-            (i32::from(known) - 128) as f32
+            i32::from(known) - 128
         };
-        let is_single_byte = own.encoding.is_single_byte();
+        let is_single_byte = own.table.is_some();
         let has_kana = own.encoding == Encoding::SHIFT_JIS;
-        // With integers, each maximum becomes a branch that is a toss-up.
-        let greater = |a: f32, b: f32| if a > b { a } else { b };
-        let (mut peaks, mut lead, mut carry) = (Vec::new(), 0.0, 0);
+        let greater = |a: i32, b: i32| select_unpredictable(a > b, a, b);
+        let (mut peaks, mut lead, mut carry) = (Vec::new(), 0, 0);
         let mut padded = [b'\n'; WINDOW + 1];
         for start in (0..block.len()).step_by(WINDOW) {
             let window = block[start..].first_chunk().unwrap_or_else(|| {
@@ -73,21 +78,21 @@ impl Surprises {
                 places &=
                     !second_bytes(if has_kana { places & !kana() } else { places }, &mut carry);
             }
-            let (first, mut peak) = (places.trailing_zeros() as usize, 0.0);
+            let (first, mut peak) = (places.trailing_zeros() as usize, 0);
             if is_single_byte {
                 places |= places >> 1 | u64::from(window[WINDOW] >> 7) << 63;
             }
             while places != 0 {
                 let at = places.trailing_zeros() as usize;
-                lead = greater(lead + surprise(window[at], window[at + 1]), 0.0);
+                lead = greater(lead + surprise(window[at], window[at + 1]), 0);
                 peak = greater(peak, lead);
                 places &= places - 1;
             }
-            if peak as i32 > LEAST_LEAD {
-                peaks.push((peak as i32, Reverse((start + first).min(block.len() - 1))));
+            if peak > LEAST_LEAD {
+                peaks.push((peak, Reverse((start + first).min(block.len() - 1))));
             }
             // One odd word must not cast suspicion on all that follows.
-            lead = (lead as i32 / 2) as f32;
+            lead /= 2;
         }
         peaks
     }
@@ -100,11 +105,11 @@ pub(super) fn effort(bytes: &[u8]) -> usize {
 
 /// Fills the `entry` of a pair: a letter after another, or else one character of two bytes.
 #[cold]
-fn learn(own: &Reader, rivals: &[Reader], pair: [u8; 2], entry: &AtomicU8) -> u8 {
-    let step = |reader: &Reader| {
-        let text = pair.map(|byte| reader.table?.get(usize::from(byte)));
+fn learn(own: &Contender, rivals: &[Contender], pair: [u8; 2], entry: &AtomicU8) -> u8 {
+    let step = |contender: &Contender| {
+        let text = pair.map(|byte| contender.table?.get(usize::from(byte)));
         let text = [*text[0]?, *text[1]?];
-        Some((text, reader.cost(text) - reader.cost([text[0]])))
+        Some((text, contender.cost(text) - contender.cost([text[0]])))
     };
     let lead = match step(own) {
         Some((ours, cost)) => {

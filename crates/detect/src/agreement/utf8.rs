@@ -9,8 +9,9 @@ use encoding_rs::Encoding as Whatwg;
 use memchr::{memchr2, memmem, memrchr2};
 use utf8scan::utf8_chunks;
 
-use super::reader::Reader;
-use super::{Agreement, Disagreement, line_around};
+use super::Agreement;
+use super::contender::Contender;
+use super::place::{Disagreement, line_around};
 use crate::Encoding;
 use crate::model::BIT;
 
@@ -160,7 +161,7 @@ impl Agreement {
             let read = move |&byte| table.map_or('\u{FFFD}', |table| table[usize::from(byte)]);
             chunk.valid().chars().chain(bad.map(read))
         });
-        self.own.cost_of_bytes(&bytes) - Reader::of(Encoding::UTF_8).cost(text)
+        self.own.cost_of_bytes(&bytes) - Contender::of(Encoding::UTF_8).cost(text)
     }
 }
 

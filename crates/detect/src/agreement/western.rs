@@ -8,8 +8,8 @@ use std::cell::LazyCell;
 use encoding_rs::Encoding as Whatwg;
 use memchr::{memchr, memchr2_iter, memchr3_iter, memrchr};
 
-use super::reader::Reader;
-use super::{Disagreement, line_around};
+use super::contender::Contender;
+use super::place::{Disagreement, line_around};
 use crate::Encoding;
 
 /// The most odd characters of a block that are judged, and the bytes on either side of each.
@@ -17,7 +17,7 @@ const MOST_JUDGED: usize = 8;
 const REACH: usize = 32;
 
 /// The first line of `block`, which is taken for a multi-byte encoding, that may be Western.
-pub(super) fn line_among_ideographs(own: &Reader, block: &[u8]) -> Option<Disagreement> {
+pub(super) fn line_among_ideographs(own: &Contender, block: &[u8]) -> Option<Disagreement> {
     let mut at = 0;
     loop {
         let first = at + Whatwg::ascii_valid_up_to(&block[at..]);
@@ -38,11 +38,12 @@ pub(super) fn line_among_ideographs(own: &Reader, block: &[u8]) -> Option<Disagr
 }
 
 /// Whether `line` is well-formed, and has ASCII words with signs, accents or likelier ideographs.
-fn is_utf8(line: &[u8], own: &Reader) -> bool {
+fn is_utf8(line: &[u8], own: &Contender) -> bool {
     let Ok(text) = str::from_utf8(line) else { return false };
     let is_letter = |at: usize| line.get(at).is_some_and(u8::is_ascii_alphabetic);
-    let is_likelier =
-        LazyCell::new(|| Reader::of(Encoding::UTF_8).cost(text.chars()) < own.cost_of_bytes(line));
+    let is_likelier = LazyCell::new(|| {
+        Contender::of(Encoding::UTF_8).cost(text.chars()) < own.cost_of_bytes(line)
+    });
     let fits = |(at, character)| match character {
         '\u{A0}'..='¿' | '×' | '÷' | 'à' | 'è' | 'é' | '\u{2000}'..='\u{2BFF}' => true,
         // Everyday words are these by accident: 每 is ÿ, 位 is λ, and 目录 is Ŀ¼.
@@ -99,7 +100,11 @@ fn is_windows_1252(line: &[u8], encoding: Encoding) -> bool {
 /// A line of `block` in which a single-byte encoding has a usual stand-in for another's letter, if
 /// that other reads it better at all: a sign that ends no word, as in `Attivit€`, or a letter that
 /// only Icelandic and Faroese have, as in `dogaðaj`.
-pub(super) fn stand_in(own: &Reader, rivals: &[Reader], block: &[u8]) -> Option<Disagreement> {
+pub(super) fn stand_in(
+    own: &Contender,
+    rivals: &[Contender],
+    block: &[u8],
+) -> Option<Disagreement> {
     let table = own.table?;
     // One that the encoding lacks gets a byte that no text has.
     let byte = |wanted| (0x80..=0xFF).find(|&at| table[usize::from(at)] == wanted).unwrap_or(0);
@@ -111,8 +116,8 @@ pub(super) fn stand_in(own: &Reader, rivals: &[Reader], block: &[u8]) -> Option<
 
 /// Judges the lines around the first few `places` as one text, for any one may be an odd word.
 fn better_rival(
-    own: &Reader,
-    rivals: &[Reader],
+    own: &Contender,
+    rivals: &[Contender],
     block: &[u8],
     places: impl Iterator<Item = usize>,
 ) -> Option<Disagreement> {
@@ -121,8 +126,8 @@ fn better_rival(
     let mut lines: Vec<_> = places.iter().map(|&at| line_around(block, at, REACH)).collect();
     lines.dedup();
     let text: Vec<_> = lines.iter().flat_map(|line| &block[line.clone()]).copied().collect();
-    let reading = |reader: &Reader| Some(reader.table?[odd]);
-    let has_letter = |rival: &&Reader| {
+    let reading = |contender: &Contender| Some(contender.table?[odd]);
+    let has_letter = |rival: &&Contender| {
         reading(rival).is_some_and(char::is_lowercase) && reading(rival) != reading(own)
     };
     let costs = rivals.iter().filter(has_letter).map(|rival| (rival, rival.cost_of_bytes(&text)));

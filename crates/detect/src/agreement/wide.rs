@@ -5,8 +5,8 @@
 
 use memchr::{memchr, memchr_iter, memrchr};
 
-use super::reader::Reader;
-use super::{Disagreement, line_around};
+use super::contender::Contender;
+use super::place::{Disagreement, line_around};
 use crate::model::BIT;
 use crate::{Encoding, detect};
 
@@ -46,7 +46,11 @@ pub(super) fn shifted_line(block: &[u8]) -> Option<Disagreement> {
 }
 
 /// The first line of `block`, which is taken for UTF-16, that is not.
-pub(super) fn narrow_line(own: &Reader, rivals: &[Reader], block: &[u8]) -> Option<Disagreement> {
+pub(super) fn narrow_line(
+    own: &Contender,
+    rivals: &[Contender],
+    block: &[u8],
+) -> Option<Disagreement> {
     let is_big = own.encoding == Encoding::UTF_16BE;
     let line_end = if is_big { *b"\0\n" } else { *b"\n\0" };
     let swapped = if is_big { Encoding::UTF_16LE } else { Encoding::UTF_16BE };
@@ -68,7 +72,7 @@ pub(super) fn narrow_line(own: &Reader, rivals: &[Reader], block: &[u8]) -> Opti
             if line.len() > 3 && is_affordable() && block[line.clone()].iter().all(is_text) {
                 judged += 1;
                 let ours = own.cost_of_bytes(bytes) - CLEAR;
-                let cost = |reader: &Reader| reader.prior + reader.cost_of_bytes(bytes);
+                let cost = |contender: &Contender| contender.prior + contender.cost_of_bytes(bytes);
                 if ours > LEAST_BYTE * bytes.len() as i32
                     && let Some(best) = rivals.iter().min_by_key(|rival| cost(rival))
                     && cost(best) < ours

@@ -6,7 +6,7 @@ use crate::priors::{self, Hypothesis};
 
 /// An encoding, with the languages that are written in it.
 #[derive(Clone, Copy)]
-pub(super) struct Reader {
+pub(super) struct Contender {
     pub(super) encoding: Encoding,
     /// What the encoding costs before any text is seen.
     pub(super) prior: i32,
@@ -16,7 +16,7 @@ pub(super) struct Reader {
     pub(super) table: Option<&'static [char; 256]>,
 }
 
-impl Reader {
+impl Contender {
     pub(super) fn of(encoding: Encoding) -> Self {
         Self::new(&priors::hypotheses(&[encoding], None)[0])
     }
@@ -24,8 +24,8 @@ impl Reader {
     /// UTF-8, and the encodings of `among` or all the usual ones, as far as they keep ASCII.
     pub(super) fn all(among: &[Encoding]) -> Vec<Self> {
         let usual = priors::hypotheses(among, None);
-        let legacy = usual.iter().map(Self::new).filter(|reader| {
-            reader.encoding.is_ascii_compatible() && reader.encoding != Encoding::UTF_8
+        let legacy = usual.iter().map(Self::new).filter(|contender| {
+            contender.encoding.is_ascii_compatible() && contender.encoding != Encoding::UTF_8
         });
         legacy.chain([Self::of(Encoding::UTF_8)]).collect()
     }
