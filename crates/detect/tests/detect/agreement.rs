@@ -29,12 +29,74 @@ fn a_line_in_another_encoding_is_found_at_any_depth() {
     }
 }
 
+/// In each, the first encoding reads the last lines as plausible letters.
+#[test]
+fn lines_appended_in_a_near_relative_are_found() {
+    const LITHUANIAN: &str =
+        "Jūsų užsakymas išsiųstas iš sandėlio, o siuntėjas jį pristatė į Šiaulius.";
+    const SLOVAK: &str = "Vaša objednávka už bola odoslaná a môžeme ju doručiť každý deň.";
+    const ROMANIAN: &str = "Comanda „urgentă” a plecat în această zi.";
+    for (ours, text, theirs, last) in [
+        (
+            "windows-1257",
+            LITHUANIAN,
+            "windows-1252",
+            "Nuk mund të gjendet faqja\nDuhet të jepni një vlerë",
+        ),
+        ("windows-1257", LITHUANIAN, "windows-1250", "Odaberite način plaćanja"),
+        ("windows-1252", FRENCH, "windows-1250", "Izberite način dostave\nPočakajte trenutek"),
+        (
+            "windows-1252",
+            FRENCH,
+            "iso-8859-2",
+            "A megadott név már létezik\nKérjük, ellenőrizze a címet",
+        ),
+        (
+            "windows-1251",
+            RUSSIAN,
+            "windows-1252",
+            "La riga di comando è cambiata\nIl file non è valido",
+        ),
+        ("windows-1251", RUSSIAN, "x-mac-cyrillic", "Сохраните страницу"),
+        ("iso-8859-2", SLOVAK, "windows-1254", "İptal edildi"),
+        ("windows-1250", ROMANIAN, "iso-8859-16", "Fișierul lipsește"),
+    ] {
+        let agreement = Agreement::new(encoding(ours), &[]);
+        for (count, offset) in [(20, 0), (1500, 0), (1500, 1 << 30)] {
+            let sound = lines(ours, text, count);
+            assert_eq!(agreement.check_last(&sound, offset), None, "{ours}");
+            let joined = [&sound[..], &lines(theirs, last, 1)].concat();
+            let found = agreement.check_last(&joined, offset).expect(last);
+            assert!(found.line.start >= sound.len(), "{last}");
+            let true_text = encoding(theirs).decode_lossy(&joined[found.line.clone()]);
+            assert_eq!(found.better.decode_lossy(&joined[found.line]), true_text);
+        }
+    }
+}
+
+#[test]
+fn another_language_in_the_same_encoding_agrees() {
+    for (label, text, last) in [
+        ("windows-1252", FRENCH, "Nuk mund të gjendet faqja"),
+        ("windows-1252", FRENCH, "Peña, São João, Søren Kjær"),
+        (
+            "windows-1251",
+            RUSSIAN,
+            "Whether the user’s full name is shown on the lock screen or not",
+        ),
+    ] {
+        let block = [lines(label, text, 20), lines(label, last, 1)].concat();
+        assert_eq!(Agreement::new(encoding(label), &[]).check(&block, 0), None, "{last}");
+    }
+}
+
 #[test]
 fn an_odd_word_is_no_worse_for_being_repeated() {
     for (label, text, odd) in
         [("windows-1252", FRENCH, "Mars 4)†"), ("koi8-r", RUSSIAN, "ДД/ММ/ГГ")]
     {
-        let block = [lines(label, text, 900), lines(label, odd, 50)].concat();
+        let block =
+            [lines(label, text, 900), lines(label, odd, 50), lines(label, text, 1)].concat();
         assert_eq!(Agreement::new(encoding(label), &[]).check(&block, 0), None, "{odd}");
     }
 }
@@ -61,6 +123,12 @@ fn utf16_and_bytes_do_not_mix() {
     {
         assert_eq!(wide.check(&encode("utf-16le", text), 0), None, "{text}");
     }
+    let (around, line) =
+        (lines("utf-16le", SIMPLIFIED, 3), lines("windows-1252", "Ja, löschen", 1));
+    assert_eq!(
+        wide.check(&[&around[..], &line, &around].concat(), 0).unwrap().line.start,
+        around.len()
+    );
     let narrow = Agreement::new(Encoding::UTF_8, &[]);
     let found = narrow.check(b"start\nd\0o\0n\0e\0\r\0\n\0", 0).unwrap();
     assert_eq!((found.line.start, found.better), (6, Encoding::UTF_16LE));
@@ -95,4 +163,17 @@ fn real_utf8_is_told_from_accidents() {
         gbk.find_utf8(&[lines("gbk", "暂停", 1), SIMPLIFIED.into()].concat()).unwrap().line.start,
         5
     );
+}
+
+#[test]
+fn accidental_utf8_at_the_edge_of_legacy_lines_is_legacy() {
+    let utf8 = lines("utf-8", FRENCH, 5);
+    for (label, accident, text) in [("windows-874", "ลบ %s", "คำสั่งซื้อ"), ("ibm855", "Ред", RUSSIAN)]
+    {
+        let (accident, bad) = (lines(label, accident, 1), lines(label, text, 2));
+        assert!(str::from_utf8(&accident).is_ok());
+        let block = [&utf8[..], &accident, &bad, &accident].concat();
+        let parts = Agreement::new(encoding(label), &[]).legacy_parts(&block);
+        assert_eq!((parts.len(), &parts[0]), (1, &(utf8.len()..block.len())), "{label}");
+    }
 }
