@@ -18,3 +18,8 @@ python $evaluation/make_sets.py "$home/sets" "$home"/wheels/*.whl
 example() { cargo run --quiet --locked --release --package utf8scan-detect --example "$1" -- "${@:2}"; }
 example score --limits $evaluation/limits.txt "$home"/sets/held-out/*.tsv
 example score_double --floor 99 --most-accused 0 "$home"/sets/held-out/{common,files}.tsv
+
+step "Detection: no wrong rewrite of single texts or of joined ones"
+score_fixes() { cargo run --quiet --locked --release --package utf8scan-engine --example score_fixes -- "$@"; }
+score_fixes "$home"/sets/held-out/{common,rare}.tsv 2>"$home/rewrites.log" || { grep -v ^refused "$home/rewrites.log"; false; }
+score_fixes --joined "$home"/sets/held-out/common.tsv 2>"$home/rewrites.log" || { grep -v '^refused\|^extra' "$home/rewrites.log"; false; }
