@@ -134,14 +134,13 @@ impl Contest<'_> {
 
         let readings =
             |byte: u8| [ours, rival.table.unwrap_or(&['\0'; 256])].map(|t| t[usize::from(byte)]);
-        let disputed = || {
-            let bytes = self.block[lines.clone()].iter().copied();
-            bytes.filter(|&byte| !byte.is_ascii() && readings(byte)[0] != readings(byte)[1])
-        };
+        let is_disputed = |&byte: &u8| !byte.is_ascii() && readings(byte)[0] != readings(byte)[1];
+        let disputed = || self.block[lines.clone()].iter().copied().filter(is_disputed);
         let rest = [&self.block[..lines.start], &self.block[lines.end..]];
-        // No lead can come of two spellings of one letter.
-        let is_toss_up = || chance < INNER && disputed().map(readings).all(is_same_letter);
-        ((lack as u64) < UNSUPPORTED as u64 * len / (len + SHORT / 4) || is_toss_up())
+        let is_close = (lack as u64) < UNSUPPORTED as u64 * len / (len + SHORT / 4);
+        // No lead can come of two spellings of one letter. They matter if other lines chose one.
+        (is_close || chance < INNER && disputed().map(readings).all(is_same_letter))
             && disputed().all(|byte| rest.iter().all(|rest| memchr(byte, rest).is_none()))
+            && (is_close || rest.iter().any(|rest| rest.iter().any(is_disputed)))
     }
 }

@@ -75,9 +75,10 @@ fn lines_appended_in_a_near_relative_are_found() {
 }
 
 #[test]
-fn another_language_in_the_same_encoding_agrees() {
+fn other_lines_in_the_same_encoding_agree() {
     for (label, text, last) in [
         ("windows-1252", FRENCH, "Nuk mund të gjendet faqja"),
+        ("windows-1250", "Comanda a plecat în această zi.", "Fişierul lipseşte"),
         ("windows-1252", FRENCH, "Peña, São João, Søren Kjær"),
         (
             "windows-1251",
