@@ -7,7 +7,7 @@ use super::layout::{
     Class, LATIN, SPELLING, SPELLING_BUCKET, SPELLING_BUCKETS, SPELLING_SLOTS, UNLISTED_SPELLING,
     locate_spelling,
 };
-use super::{BIT, Character, LANGUAGES, Languages, Scorer, ascii_cost};
+use super::{BIT, Character, LANGUAGES, Language, Languages, Scorer, ascii_cost};
 
 static SPELLINGS: &[u8; SPELLING_BUCKETS * SPELLING_BUCKET] =
     include_bytes!("../../model/spellings.bin");
@@ -74,12 +74,14 @@ pub(crate) struct Speller {
     case: usize,
     /// The character before the scorer's last.
     earlier: char,
+    /// Whether there has been a letter beyond ASCII.
+    has_letter: bool,
 }
 
 impl Default for Speller {
     fn default() -> Self {
         let scorer = Scorer::new(&Languages::default(), 0);
-        Self { scorer, keys: [0, EDGE], case: 0, earlier: '\n' }
+        Self { scorer, keys: [0, EDGE], case: 0, earlier: '\n', has_letter: false }
     }
 }
 
@@ -99,6 +101,7 @@ impl Speller {
             return scorer.least;
         }
         let entry = Character::new(character);
+        self.has_letter |= entry.is_letter() & !character.is_ascii();
         let is_latin = (Class::AsciiLower as usize..=Class::LatinUpper as usize)
             .contains(&entry.class())
             || is_in_word && ('\u{300}'..='\u{36F}').contains(&character);
@@ -142,6 +145,10 @@ impl Speller {
 
     /// What the text costs in each language, less `base`.
     pub(crate) fn costs(&self, base: i32) -> Languages {
-        Languages(self.scorer.sums).shifted(self.scorer.least - base)
+        // English with a sign or two turns up in any language.
+        let sums = Languages(self.scorer.sums);
+        let english = sums.0[Language::Western as usize];
+        let most = if self.has_letter { i32::MAX } else { english.into() };
+        sums.at_most(most).shifted(self.scorer.least - base)
     }
 }

@@ -79,6 +79,13 @@ fn other_lines_in_the_same_encoding_agree() {
     for (label, text, last) in [
         ("windows-1252", FRENCH, "Nuk mund të gjendet faqja"),
         ("windows-1250", "Comanda a plecat în această zi.", "Fişierul lipseşte"),
+        ("windows-1251", RUSSIAN, "it’s"),
+        ("windows-1250", "Přejeme hezký den.", "it’s"),
+        ("windows-1252", "Grüße aus München", "don’t"),
+        ("windows-1252", "Grüße aus München", "l’eau"),
+        ("windows-1252", "Grüße aus München", "Loading…"),
+        ("windows-1252", "Grüße aus München", "© 2024"),
+        ("windows-1251", RUSSIAN, "20°C"),
         ("windows-1252", FRENCH, "Peña, São João, Søren Kjær"),
         (
             "windows-1251",
