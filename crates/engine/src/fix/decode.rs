@@ -25,7 +25,9 @@ impl Decoding {
         move |block| {
             // Rule 3. Real UTF-8 is never converted again, whoever names the encoding.
             let utf8 = encoding.is_ascii_compatible().then(|| agreement.find_utf8(&block.bytes));
-            let other = (!self.is_vouched_for).then(|| agreement.check(&block.bytes, block.offset));
+            let check = if block.is_last { Agreement::check_last } else { Agreement::check };
+            let other =
+                (!self.is_vouched_for).then(|| check(&agreement, &block.bytes, block.offset));
             let first =
                 [utf8, other].into_iter().flatten().flatten().min_by_key(|it| it.line.start);
             match (first.map(|found| block.disagreement(found, encoding)), &carried) {

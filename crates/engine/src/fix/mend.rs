@@ -60,8 +60,11 @@ impl Mending {
                 done = part.end;
                 legacy[part].copy_from_slice(bytes);
             }
+            let check = if block.is_last { Agreement::check_last } else { Agreement::check };
+            // A line of UTF-16 can pass for UTF-8, and so be in no part.
+            let wide = || Agreement::new(Encoding::UTF_8, &[]).check(&block.bytes, block.offset);
             if block.offset < self.disagrees_at.load(Relaxed)
-                && let Some(found) = agreement.check(&legacy, block.offset)
+                && let Some(found) = check(agreement, &legacy, block.offset).or_else(wide)
             {
                 self.disagrees_at.fetch_min(block.offset, Relaxed);
                 disagreement = Some(block.disagreement(found, label.encoding()));
