@@ -1,6 +1,7 @@
 //! What one line costs in each encoding and language.
 
 use std::collections::HashSet;
+use std::mem::replace;
 use std::ops::Range;
 
 use encoding_rs::Encoding as Whatwg;
@@ -76,9 +77,13 @@ impl Line {
             self.start.push(byte.into());
         }
         let mut speller = self.start.with_ornament(own.any_sign);
+        let mut is_damaged = false;
         self.pace.clear();
         own.all_characters(&self.excerpt, |character, end| {
-            self.pace.resize(end, speller.push(character));
+            // One undecodable byte is damage, which decoding reports, and no sign of a rival.
+            let is_spared =
+                character == char::REPLACEMENT_CHARACTER && !replace(&mut is_damaged, true);
+            self.pace.resize(end, speller.push(if is_spared { ' ' } else { character }));
             true
         });
         self.costs = speller.costs(self.pace[self.pace.len() - 1]).plus(&self.plain);

@@ -185,3 +185,9 @@ fn accidental_utf8_at_the_edge_of_legacy_lines_is_legacy() {
         assert_eq!((parts.len(), &parts[0]), (1, &(utf8.len()..block.len())), "{label}");
     }
 }
+
+#[test]
+fn a_cut_character_is_not_another_encoding() {
+    let block = [&lines("shift_jis", JAPANESE, 20)[..], b"\xE0"].concat();
+    assert_eq!(Agreement::new(Encoding::SHIFT_JIS, &[]).check(&block, 0), None);
+}
