@@ -138,7 +138,11 @@ impl Agreement {
             let mut characters = str::from_utf8(line).unwrap_or_default().chars();
             characters.any(|c| !c.is_ascii() && others.iter().any(|text| has(text, c)))
         };
-        let most = if memchr2(0xC2, 0xC3, line).is_none() { 2 * BIT } else { -IN_MIXED_TEXT };
+        let most = match memchr2(0xC2, 0xC3, line) {
+            Some(_) => -IN_MIXED_TEXT,
+            None if self.encoding().is_single_byte() => 4 * BIT,
+            None => 2 * BIT,
+        };
         let lead = is_few(line).then(|| self.utf8_lead(line, 0..line.len()));
         lead.is_some_and(|lead| {
             lead < -self.margin(IN_MIXED_TEXT) || lead < most && !is_supported()

@@ -176,8 +176,11 @@ fn real_utf8_is_told_from_accidents() {
 #[test]
 fn accidental_utf8_at_the_edge_of_legacy_lines_is_legacy() {
     let utf8 = lines("utf-8", FRENCH, 5);
-    for (label, accident, text) in [("windows-874", "ลบ %s", "คำสั่งซื้อ"), ("ibm855", "Ред", RUSSIAN)]
-    {
+    for (label, accident, text) in [
+        ("windows-874", "ลบ %s", "คำสั่งซื้อ"),
+        ("ibm855", "Ред", RUSSIAN),
+        ("ibm855", "%s КБ", RUSSIAN),
+    ] {
         let (accident, bad) = (lines(label, accident, 1), lines(label, text, 2));
         assert!(str::from_utf8(&accident).is_ok());
         let block = [&utf8[..], &accident, &bad, &accident].concat();
