@@ -17,7 +17,7 @@ use fastrand::Rng;
 use utf8scan_engine::fix::{Convert, Error, Fallback, Fix, Mode, Remedy, Repair};
 use utf8scan_engine::{Encoding, Input};
 
-/// Marks the rows in which there is often too little to tell by.
+/// Marks the rows that are not two files joined, in which there can be too little to tell by.
 const EXTRA: &str = "extra: ";
 /// A set has so many messages of one language in a row.
 const MESSAGES: usize = 40;
@@ -118,7 +118,7 @@ fn join(stocks: &BTreeMap<String, Stock>, random: &mut Rng, scores: &mut Scores)
             text.append(second, theirs, count, random);
             text.append(first, ours, *after, random);
 
-            let extra = if count < 3 { EXTRA } else { "" };
+            let extra = if count < 3 || *after > 0 { EXTRA } else { "" };
             let end = if *after > 0 { format!(" + {after}") } else { String::new() };
             let row = |verb: &str| format!("{extra}{verb}, {before} + {middle}{end}");
             let verb =
