@@ -43,9 +43,7 @@ pub fn copy_mode(old: &Metadata, new: &File) -> io::Result<()> {
 
 pub fn copy_owner(old: &Metadata, new: &File) -> io::Result<()> {
     #[cfg(unix)]
-    if let now = new.metadata()?
-        && (now.uid(), now.gid()) != (old.uid(), old.gid())
-    {
+    if new.metadata().map(|now| (now.uid(), now.gid()))? != (old.uid(), old.gid()) {
         std::os::unix::fs::fchown(new, Some(old.uid()), Some(old.gid()))?;
     }
     Ok(())
