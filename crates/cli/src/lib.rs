@@ -11,7 +11,6 @@ mod escape;
 mod findings;
 mod fix;
 mod manual;
-pub mod records;
 mod report;
 mod signals;
 mod split;
@@ -22,6 +21,8 @@ use std::{ffi::OsString, io, path::PathBuf};
 
 use clap::{CommandFactory, Parser};
 
+pub use findings::{push_fields, reason};
+pub use report::json::{count_fields, push_start, push_summary, push_unread};
 pub use status::Status;
 
 /// Checks that text is UTF-8, says what it is instead, and fixes it.

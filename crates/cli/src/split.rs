@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> Status {
     let targets = [&args.good, &args.bad].map(|path| stdio::target(path));
     if let Some(it) = targets.iter().find(|it| args.json && it.collides_with(&Target::Stdout)) {
         let why = io::Error::other("--json needs standard output for itself");
-        return Report::default().fail(it.name().path(), why);
+        return Report::default().fail(&args.path, it.failure(why));
     }
     let mut report = Report::new(Flags { json: args.json, ..Flags::default() });
     // Standard input has no name to go by.
@@ -66,6 +66,10 @@ pub fn run(args: &Args) -> Status {
     };
     signals::watch();
     let (summary, sorted) = split.run(source, targets.each_ref(), &run, &mut report.sink(word));
+    if summary.is_stopped {
+        // Nothing has been written, which a mere finding would hide.
+        report.raise(Status::Failure);
+    }
     let own = sorted.iter().flat_map(|it| [("good", it.good.into()), ("bad", it.bad.into())]);
     report.summary(&summary, own.chain(count_fields(&wording.totals())));
     if let Some(Sorted { records, good, bad, is_first_bad, .. }) = sorted {

@@ -7,7 +7,7 @@ use crate::{Encoding, Guess, cesu8};
 
 /// How ill-formed bytes likely came about.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cause {
+pub enum LikelyCause {
     /// They are the byte order mark of this encoding.
     Bom(Encoding),
     /// They start the CESU-8 pair for this character.
@@ -24,7 +24,7 @@ pub enum Cause {
     Windows1252OrCut(char),
 }
 
-impl Cause {
+impl LikelyCause {
     /// For an error of `len` bytes, with what is `before` it on its line and from it `onward`, in a
     /// text that was taken for `guess`.
     #[inline(always)]

@@ -7,7 +7,7 @@ use crate::interpretation::Interpretation;
 use crate::model::BIT;
 use crate::preview::preview;
 use crate::sample::Sample;
-use crate::{Declaration, Encoding, Misfit, baseline, damage, declarations};
+use crate::{Declaration, Encoding, Misfit, baseline, damage, declarations_in};
 
 /// The confidence from which it is sure, as it must be to rewrite a file on a guess.
 const SURE: f64 = 0.9995;
@@ -49,7 +49,8 @@ impl Detection {
         let verdict = circumstances.weigh(readings);
         let best = verdict.answers.first().map(|best| best.reading.encoding);
         if let Some(wide) = best.filter(|best| !best.is_ascii_compatible()) {
-            facts.declared = declarations(wide.decode_lossy(&facts.head).as_bytes())
+            facts.declared = declarations_in(wide, &facts.head)
+                .into_iter()
                 .find(|found| !found.label().is_empty());
         }
         Self { verdict, facts }

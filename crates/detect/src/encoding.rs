@@ -204,6 +204,12 @@ impl Encoding {
         DECODED[self.index()].get_or_init(decode).as_deref()
     }
 
+    /// It in both byte orders, if it is UTF-16 or UTF-32, and otherwise nothing.
+    pub fn byte_orders(self) -> Vec<Self> {
+        let pairs = [[Self::UTF_16LE, Self::UTF_16BE], [Self::UTF_32LE, Self::UTF_32BE]];
+        pairs.into_iter().find(|pair| pair.contains(&self)).map_or_else(Vec::new, Vec::from)
+    }
+
     /// Whether it is UTF-16, in either byte order.
     pub fn is_utf16(self) -> bool {
         matches!(self, Self::UTF_16LE | Self::UTF_16BE)

@@ -4,6 +4,7 @@
 
 use utf8scan_scalar::is_continuation;
 
+use crate::sample::count_from;
 use crate::{Detection, Encoding, detect_start};
 
 /// This many bytes beyond ASCII mostly settle a text in a multi-byte encoding.
@@ -59,11 +60,7 @@ impl Guess {
 /// saves scoring every encoding for each damaged file of a tree.
 fn has_only_strays(bytes: &[u8]) -> bool {
     const CHARACTERS_PER_ERROR: usize = 16;
-    // Summing in bytes, without a branch, makes it vector code.
-    let count = |least: u8| {
-        let of_run = |run: &[u8]| run.iter().map(|&byte| u8::from(byte >= least)).sum::<u8>();
-        bytes.chunks(192).map(|run| usize::from(of_run(run))).sum::<usize>()
-    };
+    let count = |least| count_from(least, bytes);
     // An error may hold one of the leads.
     let (leads, high) = (count(0xC2), count(0x80));
     let most = leads / (CHARACTERS_PER_ERROR + 1);

@@ -48,10 +48,10 @@ mod utf16;
 
 pub use agreement::{Agreement, Disagreement, ill_formed_lines};
 pub use boundary::block_end;
-pub use cause::Cause;
+pub use cause::LikelyCause;
 pub use declaration::{
-    Declaration, Form, KeywordForm, TAIL_LEN, closing_declarations, declarations, late_declaration,
-    relabel,
+    Declaration, Form, KeywordForm, TAIL_LEN, closing_declarations, declarations, declarations_in,
+    late_declaration, relabel,
 };
 pub use decoder::{Decoder, Undecodable};
 pub use detection::{Candidate, Detection};
@@ -61,6 +61,7 @@ pub use encoding_rs;
 pub use guess::Guess;
 pub use label::{Fallback, Label, UnknownLabel};
 pub use misfit::Misfit;
+pub use sample::beyond_ascii;
 pub use utf16::{ASCII_UTF16_WINDOW, ascii_utf16, wide_encoding};
 
 /// How much of the start of an input is searched for a declaration.

@@ -128,8 +128,21 @@ impl Sample {
 
     /// How many of its bytes are not ASCII.
     pub(crate) fn high_bytes(&self) -> usize {
-        self.bytes.iter().filter(|byte| !byte.is_ascii()).count()
+        beyond_ascii(&self.bytes) as usize
     }
+}
+
+/// How many of `bytes` are not ASCII.
+#[inline]
+pub fn beyond_ascii(bytes: &[u8]) -> u64 {
+    count_from(0x80, bytes) as u64
+}
+
+/// How many of `bytes` are `least` or more. Summing in bytes, without a branch, makes it vector code.
+#[inline]
+pub(crate) fn count_from(least: u8, bytes: &[u8]) -> usize {
+    let of_run = |run: &[u8]| run.iter().map(|&byte| u8::from(byte >= least)).sum::<u8>();
+    bytes.chunks(192).map(|run| usize::from(of_run(run))).sum()
 }
 
 /// How many bytes of ASCII `bytes` start with.

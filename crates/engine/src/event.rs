@@ -19,6 +19,12 @@ pub enum Event<T> {
 }
 
 impl<T> Event<T> {
+    /// The event for a `failure` of the source called `name`, or of its output.
+    pub fn failed(name: Name, failure: Failure) -> Self {
+        let name = if let Failure::Write(output, _) = &failure { output.clone() } else { name };
+        Self::Failed(name, failure)
+    }
+
     /// What it is about.
     pub fn name(&self) -> &Name {
         let (Self::Found(name, _)

@@ -25,7 +25,7 @@ pub mod write;
 
 pub use control::Control;
 pub use event::{Event, Failure, Summary, Verdict};
-pub use input::{Filter, Glob, Room, Source, walk};
+pub use input::{Buffer, Filter, Glob, Source, walk};
 pub use name::Name;
 pub use run::Run;
 pub use utf8scan::Backend;

@@ -1,14 +1,15 @@
 //! The one way in: takes a verb over the texts of its sources, and its events to the caller's sink.
 
-use std::collections::HashSet;
-use std::fs::Metadata;
 use std::ops::ControlFlow::{self, Break};
+use std::{collections::HashSet, fs::Metadata, io, sync::Mutex};
 
 use utf8scan::parallel::ordered::{self, Sink};
 use utf8scan_archive::{AnyPreviews, Archive, Content, Member, Opened, Opener, Part, sniff};
 use utf8scan_detect::binary::starts_as_data;
 
-use crate::{Control, Event, Failure, Filter, Input, Limits, Name, Room, Source, Summary, Verdict};
+use crate::{
+    Buffer, Control, Event, Failure, Filter, Input, Limits, Name, Source, Summary, Verdict,
+};
 
 /// The options that all verbs share.
 ///
@@ -62,14 +63,15 @@ impl Run {
         &self,
         source: Source<'a>,
         opener: &Opener,
-        room: &'a mut Room,
+        buffer: &'a mut Buffer,
     ) -> Result<Opened<'a>, Failure> {
-        let (name, mut input) = (source.name.clone(), source.open(room, &self.control)?);
+        let (name, mut input) = (source.name.clone(), source.open(buffer, &self.control)?);
         if self.text_only {
             let head = input.head()?;
             let data = || starts_as_data(&head).then_some("binary data");
-            let kind = sniff(&head).map(|format| format.name()).or_else(data);
-            kind.map_or(Ok(()), |kind| Err(Failure::NotText(kind)))?;
+            if let Some(kind) = sniff(&head).map(|format| format.name()).or_else(data) {
+                return Err(Failure::NotText(kind));
+            }
         }
         Ok(if self.raw { Opened::Plain(input) } else { opener.open(name.path_bytes(), input)? })
     }
@@ -90,16 +92,16 @@ impl Run {
             path.and_then(|path| path.canonicalize().ok()).is_none_or(|path| paths.insert(path))
         });
         let (opener, visit) = (Opener::new(self.limits), Visit { scope, work });
-        let job = |room: &mut Room, source: Source<'a>, outlet: &mut Outlet<'_, T>| {
+        let job = |buffer: &mut Buffer, source: Source<'a>, outlet: &mut Outlet<'_, T>| {
             let (name, is_named) = (source.name.clone(), source.is_named);
             let seen = source.path().filter(|_| is_files).and_then(|path| path.metadata().ok());
             let text = Text { name: &name, binary: None, is_named, seen: seen.as_ref() };
-            let done = self.open(source, &opener, room).and_then(|it| visit.open(text, it, outlet));
-            let Err(failure) = done else { return };
+            let opened = self.open(source, &opener, buffer);
+            let Err(failure) = opened.and_then(|it| visit.enter(text, it, outlet)) else { return };
             let _ = outlet.accept(match failure {
                 Failure::NotText(kind) if !is_named || self.text_only => Event::Skipped(name, kind),
-                Failure::Write(ref output, _) => Event::Failed(output.clone(), failure),
-                _ => Event::Failed(name, failure),
+                Failure::Archive(_) if is_files && !is_named => Event::Skipped(name, "cut archive"),
+                _ => Event::failed(name, failure),
             });
         };
         let mut counter = Counter { sink, summary: Summary::default(), control: &self.control };
@@ -111,6 +113,25 @@ impl Run {
         }
         Summary { is_stopped: flow.is_break(), ..counter.summary }
     }
+
+    /// As [`for_each_text`](Self::for_each_text), for the one text that goes to `outputs`. They are
+    /// opened first, so that a wrong one is refused at once and the reader of a FIFO sees its end.
+    pub(crate) fn for_one_text<T: Send, O: Send>(
+        &self,
+        source: Source<'_>,
+        outputs: io::Result<O>,
+        sink: &mut impl Sink<Event<T>>,
+        work: impl Fn(Text<'_>, Input<'_>, O, &mut Outlet<'_, T>) -> Result<Verdict, Failure> + Sync,
+    ) -> Summary {
+        let (source, outputs) = match outputs {
+            Ok(outputs) => (source, Mutex::new(Some(outputs))),
+            Err(error) => (Source::unread(source.name.path(), error), Mutex::new(None)),
+        };
+        self.for_each_text([source], Scope::Stream, sink, &|text, input, outlet| {
+            let outputs = outputs.lock().ok().and_then(|mut outputs| outputs.take());
+            work(text, input, outputs.expect("a stream is one text"), outlet)
+        })
+    }
 }
 
 /// Takes the work to the texts of a source.
@@ -120,37 +141,39 @@ struct Visit<'a, T> {
 }
 
 impl<T: Send> Visit<'_, T> {
-    fn open(&self, text: Text<'_>, it: Opened<'_>, to: &mut Outlet<'_, T>) -> Result<(), Failure> {
-        let (binary, input) = match (it, self.scope) {
-            (Opened::Plain(input), _) => (None, input),
-            (Opened::Binary(format, _), Scope::Members(_)) if !text.is_named => {
+    fn enter(&self, text: Text, opened: Opened, outlet: &mut Outlet<T>) -> Result<(), Failure> {
+        let (binary, input) = match opened {
+            Opened::Plain(input) => (None, input),
+            Opened::Binary(format, _) if !text.is_named && !matches!(self.scope, Scope::Files) => {
                 return Err(Failure::NotText(format));
             }
-            (Opened::Binary(format, input), _) => (Some(format), input),
-            (Opened::Archive(it), Scope::Files) => Err(Failure::NotText(it.format().name()))?,
-            (Opened::Archive(archive), Scope::Stream) => {
-                return archive.decompress(|stream| {
-                    let inner = Opener::default().open(b"", Input::Stream(Box::new(stream)))?;
-                    self.open(text, inner, to)
-                })?;
-            }
-            (Opened::Archive(archive), Scope::Members(previews)) => {
-                let _ = match archive.into_parts() {
-                    Ok(parts) => to.for_each(parts, |(): &mut (), part: Part, to| {
-                        let _ = self.members(text, part.into(), to);
-                    }),
-                    Err(whole) => self.members(text, whole.with_previews(previews), to),
-                };
-                return Ok(());
-            }
+            Opened::Binary(format, input) => (Some(format), input),
+            Opened::Archive(archive) => return self.unpack(text, archive, outlet),
         };
-        let verdict = (self.work)(Text { binary, ..text }, input, to)?;
-        let _ = to.accept(Event::Judged(text.name.clone(), verdict));
+        let verdict = (self.work)(Text { binary, ..text }, input, outlet)?;
+        let _ = outlet.accept(Event::Judged(text.name.clone(), verdict));
         Ok(())
     }
 
-    fn members(&self, outer: Text<'_>, of: Archive<'_>, to: &mut Outlet<'_, T>) -> ControlFlow<()> {
-        of.visit(to.turn(), &mut |Member { names, content }| {
+    fn unpack(&self, text: Text, archive: Archive, outlet: &mut Outlet<T>) -> Result<(), Failure> {
+        let of_part =
+            |(): &mut (), part: Part, to: &mut Outlet<T>| self.members(text, part.into(), to);
+        match self.scope {
+            Scope::Files => return Err(Failure::NotText(archive.format().name())),
+            Scope::Stream => archive.decompress(|stream| {
+                let inner = Opener::default().open(b"", Input::Stream(Box::new(stream)))?;
+                self.enter(text, inner, outlet)
+            })??,
+            Scope::Members(previews) => match archive.into_parts() {
+                Ok(parts) => _ = outlet.for_each(parts, of_part),
+                Err(whole) => self.members(text, whole.with_previews(previews), outlet),
+            },
+        }
+        Ok(())
+    }
+
+    fn members(&self, outer: Text, archive: Archive, outlet: &mut Outlet<T>) {
+        let _ = archive.visit(outlet.turn(), &mut |Member { names, content }| {
             let name = outer.name.with_members(names);
             let opened = match content {
                 Content::Stream(stream) => Opened::Plain(Input::Stream(Box::new(stream))),
@@ -158,14 +181,16 @@ impl<T: Send> Visit<'_, T> {
                     Opened::Binary(format, Input::Stream(Box::new(stream)))
                 }
                 Content::Binary(kind, _) | Content::Special(kind) => {
-                    return to.accept(Event::Skipped(name, kind));
+                    return outlet.accept(Event::Skipped(name, kind));
                 }
-                Content::Failure(why) => return to.accept(Event::Failed(name, why.clone().into())),
+                Content::Failure(error) => {
+                    return outlet.accept(Event::Failed(name, error.clone().into()));
+                }
             };
             // The archive follows an error in reading with a failure that says more.
-            let _ = self.open(Text { name: &name, ..outer }, opened, to);
-            to.flow()
-        })
+            let _ = self.enter(Text { name: &name, ..outer }, opened, outlet);
+            outlet.flow()
+        });
     }
 }
 

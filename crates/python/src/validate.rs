@@ -58,7 +58,7 @@ fn validate_in_context(data: &Bound<'_, PyBytes>, profile: &str) -> PyResult<()>
     let bytes = data.as_bytes();
     let first = || check.value(bytes).pop();
     let Some(found) = detach_if(data.py(), bytes.len() >= LONG, first) else { return Ok(()) };
-    let reason = utf8scan_cli::records::reason(&found);
+    let reason = utf8scan_cli::reason(&found);
     Err(error(data, found.offset, found.excerpt.bytes(), found.kind, reason))
 }
 

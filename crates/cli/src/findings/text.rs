@@ -2,7 +2,7 @@
 
 use utf8scan::ErrorKind;
 use utf8scan_engine::Encoding;
-use utf8scan_engine::check::Cause::{self, Windows1252, Windows1252OrCut};
+use utf8scan_engine::check::LikelyCause::{self, Windows1252, Windows1252OrCut};
 use utf8scan_engine::check::{Excerpt, Finding, JsonFault, Kind};
 
 use super::put::Put;
@@ -87,18 +87,18 @@ fn push_ill_formed(out: &mut Vec<u8>, kind: ErrorKind, excerpt: &Excerpt) {
 
 /// Appends `cause`, with `quote` around any character, which is printable and not ASCII.
 #[inline(always)]
-pub fn push_cause<'a>(out: &'a mut Vec<u8>, cause: Cause, quote: &str) -> &'a mut Vec<u8> {
+pub fn push_cause<'a>(out: &'a mut Vec<u8>, cause: LikelyCause, quote: &str) -> &'a mut Vec<u8> {
     const CUT: &str = "a character cut at the end of the line";
     let quoted = |out: &'a mut Vec<u8>, it: char| {
         out.text(quote).text(it.encode_utf8(&mut [0; 4])).text(quote)
     };
     match cause {
-        Cause::Bom(encoding) if encoding.is_utf16() => out.text("a UTF-16 BOM"),
-        Cause::Bom(_) => out.text("a UTF-32 BOM"),
-        Cause::Cesu8(character) => quoted(out.text("a CESU-8 pair for "), character),
-        Cause::JavaNul => out.text("C0 80, Java's form of NUL"),
-        Cause::OldForm(len) => out.text("an old ").number(len.into()).text("-byte form"),
-        Cause::CutAtLineEnd => out.text(CUT),
+        LikelyCause::Bom(encoding) if encoding.is_utf16() => out.text("a UTF-16 BOM"),
+        LikelyCause::Bom(_) => out.text("a UTF-32 BOM"),
+        LikelyCause::Cesu8(character) => quoted(out.text("a CESU-8 pair for "), character),
+        LikelyCause::JavaNul => out.text("C0 80, Java's form of NUL"),
+        LikelyCause::OldForm(len) => out.text("an old ").number(len.into()).text("-byte form"),
+        LikelyCause::CutAtLineEnd => out.text(CUT),
         Windows1252(letter) => quoted(out.text("Windows-1252 "), letter),
         Windows1252OrCut(it) => quoted(out.text("Windows-1252 "), it).text(", or ").text(CUT),
     }

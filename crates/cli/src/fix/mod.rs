@@ -104,7 +104,9 @@ impl Files {
         let folder = paths.clone().find(|path| !stdio::is_named_by(path) && path.is_dir());
         let is_shared = self.json && stdio::target(output).collides_with(&Target::Stdout);
         let (path, why) = match (self.write, folder, paths.nth(1)) {
-            (true, Some(it), _) if lossy => (it, "--lossy --write takes files, not folders"),
+            (true, Some(it), _) if lossy => {
+                (it, "--lossy --write erases, so name files, not folders")
+            }
             (true, ..) => return apply(fix, &self.inputs, None, report),
             (_, _, Some(second)) => (second, "several inputs need --write, which replaces each"),
             (_, Some(it), _) => (it, "a folder needs --write, which replaces each file in it"),
@@ -119,7 +121,8 @@ impl Files {
 fn apply(fix: &Fix, inputs: &Inputs, output: Option<&Path>, mut report: Report) -> Status {
     let target = output.map(stdio::target);
     // The bar would be drawn over text on the same terminal.
-    report.flags.quiet = target == Some(Target::Stdout) && io::stdout().is_terminal();
+    let is_stdout = |target: &Target| target.collides_with(&Target::Stdout);
+    report.flags.quiet = io::stdout().is_terminal() && target.as_ref().is_some_and(is_stdout);
     signals::watch();
     let (run, mut rewritten) = (inputs.start(&mut report), 0);
     let word = |report: &mut Report, event: &Event<Outcome>| {

@@ -66,7 +66,8 @@ impl Report {
         self.result(|out| out.extend_from_slice(lines));
     }
 
-    fn raise(&mut self, status: Status) {
+    /// Makes the exit status at least `status`.
+    pub fn raise(&mut self, status: Status) {
         self.status = self.status.max(status);
     }
 
@@ -99,7 +100,7 @@ impl Report {
 
     /// Ends a call that is wrong about `path`.
     pub fn fail(mut self, path: &Path, error: io::Error) -> Status {
-        self.account_for(&Event::<()>::Failed(Name::of(path), error.into()));
+        self.account_for(&Event::<()>::failed(Name::of(path), error.into()));
         self.finish()
     }
 

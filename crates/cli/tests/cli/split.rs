@@ -141,3 +141,12 @@ fn utf16_is_refused() {
 fn standard_output_is_one_output_under_any_name() {
     holding(DAMAGED).run("split f --good - --bad /dev/stdout").exits(2).says("the same file");
 }
+
+#[test]
+fn a_split_whose_report_nobody_reads_fails_and_writes_nothing() {
+    let folder = holding(DAMAGED.repeat(50_000));
+    let mut child = folder.command("split f --good g --bad b --json").spawn().unwrap();
+    drop(child.stdout.take());
+    crate::support::Run::from(child.wait_with_output().unwrap()).exits(2);
+    assert!(!folder.path("g").exists() && !folder.path("b").exists());
+}

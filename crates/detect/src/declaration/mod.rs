@@ -140,6 +140,14 @@ impl Declaration {
     }
 }
 
+/// As [`declarations`], for a `head` in any `encoding`.
+pub fn declarations_in(encoding: Encoding, head: &[u8]) -> Vec<Declaration> {
+    match encoding.is_ascii_compatible() {
+        true => declarations(head).collect(),
+        false => declarations(encoding.decode_lossy(head).as_bytes()).collect(),
+    }
+}
+
 /// Finds the declarations in the first [`HEAD_LEN`] bytes of a text, in order.
 ///
 /// `head` must be in an encoding that keeps ASCII as it is, so decode UTF-16 first.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use utf8scan_detect::{Cause, Guess};
+use utf8scan_detect::{Guess, LikelyCause};
 
 use super::Kind;
 
@@ -28,7 +28,7 @@ pub struct Finding {
     /// Its bytes, and those around it.
     pub excerpt: Excerpt,
     /// How it likely came about, where the bytes show that.
-    pub cause: Option<Cause>,
+    pub cause: Option<LikelyCause>,
     /// What the text is instead of UTF-8. Only the first finding of a text or record says, and not
     /// beside a better cause.
     pub guess: Option<Guess>,

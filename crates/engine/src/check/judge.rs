@@ -6,7 +6,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use utf8scan::parallel::{Span, View};
-use utf8scan_detect::{Cause, Guess, ascii_utf16};
+use utf8scan_detect::{Guess, LikelyCause, ascii_utf16};
 
 use super::{CONTEXT, Check, Ends, Excerpt, Extent, Fault, Finding, Kind, Records, Wanted};
 
@@ -150,11 +150,13 @@ impl Judge<'_> {
         let onward = view.get(offset..u64::MAX);
         let before = &around[..around.len() - onward.len()];
         let (cause, guess) = match kind {
-            Kind::IllFormed(kind) => (Cause::of(kind, before, onward, len, self.guess), self.guess),
+            Kind::IllFormed(kind) => {
+                (LikelyCause::of(kind, before, onward, len, self.guess), self.guess)
+            }
             Kind::Wide(encoding) => (None, Some(Guess { encoding, is_clear: true })),
             _ => (None, self.guess),
         };
-        let guess = guess.filter(|_| is_first && !cause.is_some_and(Cause::is_utf8_damage));
+        let guess = guess.filter(|_| is_first && !cause.is_some_and(LikelyCause::is_utf8_damage));
         let Ends { count, next_start: record_start } = self.extent.records(self.check.records());
         let record = (self.check.records() == Records::Csv).then_some(count + 1);
         let excerpt = if self.check.context {

@@ -24,6 +24,6 @@ pub use options::{Check, Wanted};
 pub use profile::{Profile, UnknownProfile};
 pub use range::RangeSummary;
 pub use records::{Ends, Quotes, Records};
-pub use utf8scan_detect::{Cause, Guess};
+pub use utf8scan_detect::{Guess, LikelyCause};
 
 pub(crate) use self::{judge::Judge, kind::Fault, stream::MAX_STEP, stream::Recent};

@@ -1,10 +1,8 @@
 //! Cuts an input into blocks of whole lines, and works on them on all cores.
 
-use std::borrow::Cow;
-use std::cell::Cell;
 use std::io::{self, Read};
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::ops::Range;
+use std::{borrow::Cow, cell::Cell, iter, ops::Range};
 
 use memchr::{memchr_iter, memrchr};
 use utf8scan::parallel::ordered;
@@ -87,39 +85,58 @@ pub fn for_each_block<T: Send>(
         input => input.reader(),
     };
     reader.read_exact(&mut [0; 4][..skip])?;
-    // `rest` is what was read past the last cut.
-    let (mut next, mut rest, spare) = (Some(offset), Vec::new(), Cell::new(Vec::new()));
-    let mut read = || {
-        let Some(start) = next.take() else { return Ok(None) };
-        let (mut bytes, mut filled) = (spare.take(), rest.len());
-        bytes.resize(ROOM, 0);
-        bytes[..filled].copy_from_slice(&rest);
-        let (len, is_last) = loop {
-            let more = read_at_least(&mut reader, &mut bytes[filled..], 1)?;
-            let after_line = is_stream.then(|| memrchr(b'\n', more)).flatten();
-            let (line_end, is_last) = (after_line.map(|at| filled + at + 1), more.is_empty());
-            filled += more.len();
-            match line_end {
-                Some(end) => break (end, false),
-                None if is_last => break (filled, true),
-                None if filled < ROOM => {}
-                None => break (block_end(encoding, is_mixed, &bytes[..BLOCK_LEN]), false),
-            }
-        };
-        bytes[len..filled].clone_into(&mut rest);
-        bytes.truncate(len);
-        next = (!is_last).then_some(start + len as u64);
-        Ok(Some(Block { bytes: bytes.into(), offset: start, is_first: start == offset, is_last }))
-    };
-    let blocks = std::iter::from_fn(|| read().transpose());
+    let cut = &|bytes: &[u8]| block_end(encoding, is_mixed, bytes);
+    let mut cutter = Cutter { reader, is_stream, cut, rest: Vec::new(), next: Some(offset) };
+    // A block that has been merged gives its memory to the next.
+    let spare = Cell::new(Vec::new());
+    let next = || cutter.next.take().map(|at| cutter.read(at, at == offset, spare.take()));
     let is_serial = is_stream || encoding == Encoding::ISO_2022_JP;
     let ahead = if is_serial { 1 } else { 2 * rayon::current_num_threads() };
     let work = |(): &mut (), block: io::Result<Block<'static>>| block.map(|it| (work(&it), it));
-    let flow = ordered::map(blocks, ahead, &mut (), work, |done| {
-        let (result, block) = done.map_or_else(|error| Break(Err(error.into())), Continue)?;
-        merge(&block, result).map_or_else(|error| Break(Err(error)), |flow| flow.map_break(Ok))?;
-        spare.set(block.bytes.into_owned());
-        Continue(())
+    let mut merge = |done: io::Result<(T, Block<'static>)>| {
+        let (result, block) = done?;
+        merge(&block, result).inspect(|_| spare.set(block.bytes.into_owned()))
+    };
+    let flow = ordered::map(iter::from_fn(next), ahead, &mut (), work, |done| match merge(done) {
+        Ok(Continue(())) => Continue(()),
+        ended => Break(ended.map(drop)),
     });
     flow.break_value().unwrap_or(Ok(()))
+}
+
+struct Cutter<'a> {
+    reader: Box<dyn Read + 'a>,
+    is_stream: bool,
+    cut: &'a dyn Fn(&[u8]) -> usize,
+    /// What was read past the last cut.
+    rest: Vec<u8>,
+    /// The offset of the next block, if there is one.
+    next: Option<u64>,
+}
+
+impl Cutter<'_> {
+    fn read<'b>(
+        &mut self,
+        offset: u64,
+        is_first: bool,
+        mut room: Vec<u8>,
+    ) -> io::Result<Block<'b>> {
+        let mut filled = self.rest.len();
+        room.resize(ROOM, 0);
+        room[..filled].copy_from_slice(&self.rest);
+        let (len, is_last) = loop {
+            let (start, more) = (filled, read_at_least(&mut self.reader, &mut room[filled..], 1)?);
+            filled += more.len();
+            match self.is_stream.then(|| memrchr(b'\n', more)).flatten() {
+                Some(at) => break (start + at + 1, false),
+                None if filled == start => break (filled, true),
+                None if filled == ROOM => break ((self.cut)(&room[..BLOCK_LEN]), false),
+                None => {}
+            }
+        };
+        room[len..filled].clone_into(&mut self.rest);
+        room.truncate(len);
+        self.next = (!is_last).then_some(offset + len as u64);
+        Ok(Block { bytes: room.into(), offset, is_first, is_last })
+    }
 }

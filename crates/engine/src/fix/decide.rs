@@ -2,7 +2,8 @@
 
 use utf8scan_detect::binary::{control_runs, is_binary};
 use utf8scan_detect::strays::{is_mostly_utf8, rival_without_c1, without_undecodable};
-use utf8scan_detect::{Declaration, ascii_utf16, detect, detect_among, ill_formed_lines};
+use utf8scan_detect::{Declaration, ascii_utf16, declarations_in, ill_formed_lines};
+use utf8scan_detect::{detect, detect_among};
 
 use super::{Convert, Mode, Reason, Refusal, Repair, decode::Decoding, survey::Survey};
 use crate::{Detection, Encoding, Label};
@@ -50,7 +51,7 @@ impl Plan {
 /// Decides on a conversion. The survey has detected among the [`field`] of `options`.
 pub fn convert(options: &Convert, mode: Mode, survey: &Survey) -> Result<Plan, Refusal> {
     let label = match (survey.wide_mark(), options.from) {
-        (Some(marked), Some(from)) if !byte_orders(from.encoding()).contains(&marked) => {
+        (Some(marked), Some(from)) if !from.encoding().byte_orders().contains(&marked) => {
             return Err(Refusal::new(Reason::OtherEncoding(marked, from.encoding())));
         }
         (Some(marked), _) => marked.into(),
@@ -66,7 +67,7 @@ pub fn convert(options: &Convert, mode: Mode, survey: &Survey) -> Result<Plan, R
     let method = Method::Decode(Decoding { label, is_vouched_for, lossy });
     let mut plan = Plan::relabelling(method, mode, survey, label.encoding());
     if !is_vouched_for && label.encoding().is_ascii_compatible() {
-        let mut declared = survey.declarations(label.encoding()).into_iter();
+        let mut declared = declarations_in(label.encoding(), &survey.head).into_iter();
         plan.disputed = declared.find(|found| !found.disputed_signs().is_empty());
     }
     if is_vouched_for && mode == Mode::Copy { Ok(plan) } else { plan.without_doubt() }
@@ -77,20 +78,12 @@ pub fn field(options: &Convert, mode: Mode) -> Vec<Encoding> {
     let mut field = match options.from {
         // What is said of a folder must hold up against all others.
         Some(_) if mode == Mode::ReplaceFound => Vec::new(),
-        Some(from) if from.lacks_byte_order() => byte_orders(from.encoding()),
+        Some(from) if from.lacks_byte_order() => from.encoding().byte_orders(),
         Some(from) => vec![from.encoding()],
         None => options.among.clone(),
     };
     field.extend((!field.is_empty()).then_some(Encoding::UTF_8));
     field
-}
-
-fn byte_orders(encoding: Encoding) -> Vec<Encoding> {
-    match encoding {
-        _ if encoding.is_utf16() => vec![Encoding::UTF_16LE, Encoding::UTF_16BE],
-        _ if encoding.is_utf32() => vec![Encoding::UTF_32LE, Encoding::UTF_32BE],
-        _ => Vec::new(),
-    }
 }
 
 /// Rule 2: the encoding from which to convert a text although it is well-formed UTF-8.
@@ -123,7 +116,7 @@ fn keep(options: &Convert, mode: Mode, survey: &Survey) -> Result<Plan, Refusal>
         other.is_some_and(|other| survey.utf8_len > 0 || !other.is_ascii_compatible())
             && (found.is_markup() || is_asked && found.governs_file())
     };
-    match survey.declarations(Encoding::UTF_8).into_iter().find(misleads) {
+    match declarations_in(Encoding::UTF_8, &survey.head).into_iter().find(misleads) {
         Some(stale) if !is_asked && mode != Mode::Copy => {
             Err(Refusal::new(Reason::Mislabelled(Encoding::UTF_8, stale.into())))
         }
@@ -140,7 +133,7 @@ fn given(from: Label, mode: Mode, lossy: bool, survey: &Survey) -> Result<Label,
         return Err(Refusal::new(Reason::OtherEncoding(wide, encoding)));
     }
     if from.lacks_byte_order() {
-        let order = survey.detect_head(&byte_orders(encoding));
+        let order = survey.detect_head(&encoding.byte_orders());
         let clear = order.encoding().filter(|_| !order.is_ambiguous()).or(order.damaged());
         let clear = clear.filter(|&clear| clear != Encoding::UTF_8);
         let clear = clear.ok_or_else(|| Refusal::new(Reason::Ambiguous).with_candidates(&order))?;
@@ -201,7 +194,7 @@ fn guess(options: &Convert, mode: Mode, survey: &Survey) -> Result<Label, Refusa
     if let Some((rival, line)) = rival_without_c1(best, &survey.bad_lines, &options.among) {
         return Err(Refusal::new(Reason::Ambiguous).with_readings([rival, best], line));
     }
-    let mut declared = survey.declarations(best).into_iter();
+    let mut declared = declarations_in(best, &survey.head).into_iter();
     if let Some(other) = declared.find(|it| it.reads_otherwise(best, &survey.bad_lines)) {
         return refuse(Reason::Mislabelled(best, other.into()));
     }

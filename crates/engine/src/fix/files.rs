@@ -17,14 +17,14 @@ impl Fix {
         run: &Run,
         sink: &mut impl Sink<Event<Outcome>>,
     ) -> Summary {
-        if !source.pin().is_some_and(|file| target.is(file)) {
-            return run.for_each_text([source], Scope::Stream, sink, &|text, input, outlet| {
-                self.write(text, input, (Mode::Copy, target.open()?), outlet)
-            });
-        }
-        let why = io::Error::other("the output is redirected onto this input");
-        let source = target.own_path().map_or(Source::unread(source.name.path(), why), Into::into);
-        self.replace([source], run, sink)
+        let output = match (source.pin().is_some_and(|file| target.is(file)), target.own_path()) {
+            (false, _) => target.open(),
+            (true, Some(path)) => return self.replace([path], run, sink),
+            (true, None) => Err(io::Error::other("the output is redirected onto this input")),
+        };
+        run.for_one_text(source, output, sink, |text, input, output, outlet| {
+            self.write(text, input, Mode::Copy, output, outlet)
+        })
     }
 
     /// Replaces each plain file that `sources` lead to, if it needs the fix.
@@ -35,17 +35,15 @@ impl Fix {
         sink: &mut impl Sink<Event<Outcome>>,
     ) -> Summary {
         let irregular = || io::Error::other("only regular files are replaced");
-        // Asked before opening, which for a FIFO would wait.
+        // Asked before opening and reading, which for a FIFO or a terminal would wait.
         let sources = sources.into_iter().map(Into::into).map(|source| match source.path() {
-            Some(it) if it.exists() && !it.is_file() && !it.is_dir() => {
-                Source::unread(it, irregular())
-            }
-            _ => source,
+            Some(path) if path.is_file() || path.is_dir() || !path.exists() => source,
+            _ => Source::unread(source.name.path(), irregular()),
         });
         run.for_each_text(sources, Scope::Files, sink, &|text, input, outlet| {
             let mode = if text.is_named { Mode::ReplaceNamed } else { Mode::ReplaceFound };
             let output = Output::replacing(text.name, text.seen.ok_or_else(irregular)?.clone());
-            self.write(text, input, (mode, output), outlet)
+            self.write(text, input, mode, output, outlet)
         })
     }
 
@@ -53,7 +51,8 @@ impl Fix {
         &self,
         text: Text<'_>,
         input: Input<'_>,
-        (mode, mut output): (Mode, Output),
+        mode: Mode,
+        mut output: Output,
         outlet: &mut Outlet<'_, Outcome>,
     ) -> Result<Verdict, Failure> {
         // An image and the like simply have no BOM.

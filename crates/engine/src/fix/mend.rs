@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use utf8scan_detect::{Agreement, Decoder, Encoding, Label, cesu8};
+use utf8scan_detect::{Agreement, Decoder, Encoding, Label, beyond_ascii, cesu8};
 
+use super::Repair;
 use super::blocks::{Block, NewBlock};
-use super::{options::Repair, survey::beyond_ascii};
 
 pub struct Mending {
     options: Repair,

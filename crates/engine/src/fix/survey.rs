@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use utf8scan_detect::{
-    Agreement, Declaration, Detection, Detector, Encoding, HEAD_LEN, cesu8, declarations,
+    Agreement, Detection, Detector, Encoding, HEAD_LEN, beyond_ascii, cesu8, declarations_in,
     detect_among, detect_start, ill_formed_lines, wide_encoding,
 };
 
@@ -140,22 +140,9 @@ impl Survey {
         self.wide_mark().or_else(|| wide_encoding(&self.head))
     }
 
-    /// The labels in the head, if that is in `encoding`.
-    pub fn declarations(&self, encoding: Encoding) -> Vec<Declaration> {
-        match encoding.is_ascii_compatible() {
-            true => declarations(&self.head).collect(),
-            false => declarations(encoding.decode_lossy(&self.head).as_bytes()).collect(),
-        }
-    }
-
     /// The refusal of a text whose parts have encodings of their own.
     pub fn parts(&self, encoding: Encoding) -> Option<Refusal> {
-        let found = self.declarations(encoding).into_iter().find(|found| !found.governs_file());
+        let found = declarations_in(encoding, &self.head).into_iter().find(|it| !it.governs_file());
         found.map(|found| Refusal::new(Reason::Parts(found.into())))
     }
-}
-
-/// Summing in bytes, without a branch, makes it vector code.
-pub fn beyond_ascii(bytes: &[u8]) -> u64 {
-    bytes.chunks(192).map(|run| u64::from(run.iter().map(|byte| byte >> 7).sum::<u8>())).sum()
 }

@@ -5,5 +5,5 @@ mod source;
 mod walk;
 
 pub use filter::{Filter, Glob};
-pub use source::{Room, Source};
+pub use source::{Buffer, Source};
 pub use walk::walk;

@@ -93,9 +93,13 @@ impl<'a> Source<'a> {
         if let Origin::File(file) = &self.origin { Some(file) } else { None }
     }
 
-    /// Its bytes as they are. With a `room` for each thread, small files cost no allocation.
-    pub(crate) fn open(self, room: &'a mut Room, control: &Control) -> Result<Input<'a>, Failure> {
-        let room = room.0.get_or_insert_with(|| vec![0; MAX_WHOLE + 1]);
+    /// Its bytes as they are. With a buffer for each thread, small files cost no allocation.
+    pub(crate) fn open(
+        self,
+        into: &'a mut Buffer,
+        control: &Control,
+    ) -> Result<Input<'a>, Failure> {
+        let room = into.0.get_or_insert_with(|| vec![0; MAX_WHOLE + 1]);
         Ok(match self.origin {
             Origin::Path => open_file(File::open(self.name.path())?, room, control),
             Origin::File(file) => open_file(file, room, control),
@@ -109,7 +113,7 @@ impl<'a> Source<'a> {
 
 /// Memory for a small input.
 #[derive(Default)]
-pub struct Room(Option<Vec<u8>>);
+pub struct Buffer(Option<Vec<u8>>);
 
 fn open_file<'b>(mut file: File, buffer: &'b mut [u8], control: &Control) -> io::Result<Input<'b>> {
     let len = read_at_least(&mut file, &mut buffer[..FIRST_READ], FIRST_READ)?.len();

@@ -1,7 +1,7 @@
 //! Outputs that are compressed because their name says so, at the usual commands' default levels.
 
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::{mem::take, path::Path};
 
 use sirocco::{Format, deflate::Level, deflate::Writer};
 use utf8scan_archive::is_compressed_extension;
@@ -22,26 +22,25 @@ impl Compressor {
                 encoder.include_checksum(true).map(|()| Self::Zstd(Box::new(encoder)))?
             }
             other if is_compressed_extension(other.as_bytes()) => {
-                let why = format!("a .{other} file cannot be made; .gz or .zst compresses");
+                let why = format!("a .{other} file cannot be made; to compress, use .gz or .zst");
                 return Err(io::Error::new(ErrorKind::Unsupported, why));
             }
             _ => return Ok(None),
         }))
     }
 
-    /// Takes `bytes`, and gives `output` whatever is ready.
-    pub fn write(&mut self, bytes: &[u8], output: &mut dyn Write) -> io::Result<()> {
-        let ready = match self {
-            Self::Gzip(encoder) => encoder.write_all(bytes).map(|()| encoder.get_mut())?,
-            Self::Zstd(encoder) => encoder.write_all(bytes).map(|()| encoder.get_mut())?,
-        };
-        output.write_all(ready.drain(..).as_slice())
+    /// Takes `bytes`, and gives whatever is ready.
+    pub fn push(&mut self, bytes: &[u8]) -> io::Result<Vec<u8>> {
+        match self {
+            Self::Gzip(encoder) => encoder.write_all(bytes).map(|()| take(encoder.get_mut())),
+            Self::Zstd(encoder) => encoder.write_all(bytes).map(|()| take(encoder.get_mut())),
+        }
     }
 
-    pub fn finish(self, output: &mut dyn Write) -> io::Result<()> {
-        output.write_all(&match self {
-            Self::Gzip(encoder) => encoder.finish()?,
-            Self::Zstd(encoder) => encoder.finish()?,
-        })
+    pub fn finish(self) -> io::Result<Vec<u8>> {
+        match self {
+            Self::Gzip(encoder) => encoder.finish(),
+            Self::Zstd(encoder) => encoder.finish(),
+        }
     }
 }

@@ -35,27 +35,34 @@ impl Output {
 
     /// Puts what was written in place. A full disk fails before the first of `outputs` is.
     pub fn commit<const N: usize>(mut outputs: [Self; N]) -> io::Result<()> {
-        for output in &mut outputs {
-            let compressor = output.compressor.take();
-            output.attempt(|writer, _| {
-                compressor.map_or(Ok(()), |it| it.finish(writer)).and_then(|()| writer.flush())
-            })?;
-        }
+        outputs.iter_mut().try_for_each(|output| output.attempt(Self::prepare))?;
         outputs.into_iter().try_for_each(|output| match output.body {
             Body::File(file) => file.commit().map_err(|error| failure(&output.name, error)),
             Body::Stream(_) => Ok(()),
         })
     }
 
-    fn attempt(
-        &mut self,
-        step: impl FnOnce(&mut dyn Write, Option<&mut Compressor>) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let outcome = match &mut self.body {
-            _ if self.has_failed => Err(io::Error::other("an earlier write failed")),
-            Body::Stream(stream) => step(stream, self.compressor.as_mut()),
-            Body::File(file) => step(file, self.compressor.as_mut()),
-        };
+    fn prepare(&mut self) -> io::Result<()> {
+        if let Some(compressor) = self.compressor.take() {
+            self.put(&compressor.finish()?)?;
+        }
+        match &mut self.body {
+            Body::Stream(stream) => stream.flush(),
+            Body::File(file) => file.prepare(),
+        }
+    }
+
+    fn put(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let packed = self.compressor.as_mut().map(|it| it.push(bytes)).transpose()?;
+        match &mut self.body {
+            Body::Stream(stream) => stream.write_all(packed.as_deref().unwrap_or(bytes)),
+            Body::File(file) => file.start()?.append(packed.as_deref().unwrap_or(bytes)),
+        }
+    }
+
+    fn attempt(&mut self, step: impl FnOnce(&mut Self) -> io::Result<()>) -> io::Result<()> {
+        let too_late = || Err(io::Error::other("an earlier write failed"));
+        let outcome = if self.has_failed { too_late() } else { step(self) };
         self.has_failed = outcome.is_err();
         outcome.map_err(|error| failure(&self.name, error))
     }
@@ -63,11 +70,7 @@ impl Output {
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.attempt(|writer, compressor| match compressor {
-            Some(compressor) => compressor.write(bytes, writer),
-            None => writer.write_all(bytes),
-        })?;
-        Ok(bytes.len())
+        self.attempt(|output| output.put(bytes)).map(|()| bytes.len())
     }
 
     /// Only a commit does.

@@ -1,7 +1,7 @@
 //! The new content of one regular file, on its way into place.
 
 use std::fs::{self, Metadata};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::attributes::{self, copy_extended, copy_mode, copy_owner};
@@ -23,21 +23,33 @@ impl Replacement {
 
     /// The new file. The first call makes it, and refuses what could not be committed later.
     pub fn start(&mut self) -> io::Result<&mut Temporary> {
-        if self.new.is_none() {
-            if let Some(old) = &self.old {
-                self.path = fs::canonicalize(&self.path)?;
-                check_replaceable(&self.path, old)?;
-            }
-            let new = Temporary::beside(&self.path, self.old.is_some());
-            let new = new.map_err(cannot("create a file in its folder"))?;
-            let owned = self.old.iter().try_for_each(|old| copy_owner(old, &new.file));
-            self.new = owned.map(|()| Some(new)).map_err(cannot("keep its owner and group"))?;
-        }
-        Ok(self.new.as_mut().expect("it has just been made"))
+        let new = self.new.take().map_or_else(|| self.create(), Ok)?;
+        Ok(self.new.insert(new))
+    }
+
+    fn create(&mut self) -> io::Result<Temporary> {
+        let create = |path, is_private| {
+            Temporary::beside(path, is_private).map_err(cannot("create a file in its folder"))
+        };
+        let Some(old) = &self.old else { return create(&self.path, false) };
+        self.path = fs::canonicalize(&self.path)?;
+        check_replaceable(&self.path, old)?;
+        let new = create(&self.path, true)?;
+        copy_owner(old, &new.file).map_err(cannot("keep its owner and group")).map(|()| new)
+    }
+
+    /// Ends the content, and does all of a commit that a full disk can fail.
+    pub fn prepare(&mut self) -> io::Result<()> {
+        let new = self.start()?.file.try_clone()?;
+        let Some(old) = &self.old else { return new.sync_all() };
+        // Only now, because writing clears the set-user-ID bit and file capabilities.
+        copy_extended(&self.path, &new).map_err(cannot("keep its extended attributes"))?;
+        copy_mode(old, &new).map_err(cannot("keep its mode"))?;
+        new.sync_all().and_then(|()| check_unchanged(&self.path, old))
     }
 
     pub fn commit(self) -> io::Result<()> {
-        let (path, new) = (&self.path, self.new.expect("it has been flushed"));
+        let (path, new) = (&self.path, self.new.expect("it has been prepared"));
         let Some(old) = &self.old else {
             let named = new.close(path, |new| Ok(new.persist_noclobber(path)?));
             return named.map_err(cannot("create it"));
@@ -52,22 +64,6 @@ impl Replacement {
             }
             new.persist(path).map_err(|error| cannot("replace it")(error.into()))
         })
-    }
-}
-
-impl Write for Replacement {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.start()?.append(bytes)
-    }
-
-    /// Ends the content, and does all of a commit that a full disk can fail.
-    fn flush(&mut self) -> io::Result<()> {
-        let new = self.start()?.file.try_clone()?;
-        let Some(old) = &self.old else { return new.sync_all() };
-        // Only now, because writing clears the set-user-ID bit and file capabilities.
-        copy_extended(&self.path, &new).map_err(cannot("keep its extended attributes"))?;
-        copy_mode(old, &new).map_err(cannot("keep its mode"))?;
-        new.sync_all().and_then(|()| check_unchanged(&self.path, old))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind::IsADirectory, ErrorKind::NotFound};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use same_file::Handle;
 
@@ -23,7 +23,7 @@ pub enum Target {
 impl Target {
     /// Starts the output. For a FIFO, that waits for a reader.
     pub fn open(&self) -> io::Result<Output> {
-        let (body, compressor) = self.start().map_err(|error| failure(&self.name(), error))?;
+        let (body, compressor) = self.start().map_err(|error| self.failure(error))?;
         Ok(Output { name: self.name(), body, compressor, has_failed: false })
     }
 
@@ -47,8 +47,12 @@ impl Target {
         self.real_path().is_ok_and(|real| !is_descriptor(&real)).then_some(path)
     }
 
-    /// What events call it.
-    pub fn name(&self) -> Name {
+    /// Makes `error` say that this could not be written.
+    pub fn failure(&self, error: io::Error) -> io::Error {
+        failure(&self.name(), error)
+    }
+
+    fn name(&self) -> Name {
         if let Self::Path(path) = self { Name::of(path) } else { Name::of("-") }
     }
 
@@ -81,18 +85,18 @@ impl Target {
     fn start(&self) -> io::Result<(Body, Option<Compressor>)> {
         let Self::Path(given) = self else { return Ok((stdout()?, None)) };
         let (compressor, path) = (Compressor::for_name(given)?, self.real_path()?);
-        let body = match fs::metadata(&path) {
-            // `Path::file_name` overlooks a last slash, and would make a file of `new/`.
-            _ if path.is_dir() || given.to_string_lossy().ends_with(std::path::is_separator) => {
-                return Err(IsADirectory.into());
-            }
+        // `Path` overlooks a last slash or dot, and would make a file of `new/`.
+        let text = given.to_string_lossy();
+        let names_folder = text.strip_suffix('.').unwrap_or(&text).ends_with(is_separator);
+        let body = match fs::metadata(given) {
+            Err(error) if error.kind() != NotFound => return Err(error),
+            _ if path.is_dir() || names_folder => return Err(IsADirectory.into()),
             // Opened anew, it would not share its position with the shell.
             Ok(_) if is_descriptor(&path) && self.collides_with(&Self::Stdout) => stdout()?,
             // A descriptor may stand for `3>> log`.
             Ok(old) if is_descriptor(&path) || !old.is_file() => Body::Stream(Box::new(
                 File::options().write(true).append(is_descriptor(&path)).open(path)?,
             )),
-            Err(error) if error.kind() != NotFound => return Err(error),
             old => {
                 let mut file = Box::new(Replacement::new(path, old.ok()));
                 file.start()?;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 #[cfg(unix)]
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, Weak};
 
 use tempfile::{Builder, TempPath};
 
@@ -13,14 +13,16 @@ use tempfile::{Builder, TempPath};
 #[cfg(target_os = "linux")]
 const STEP: u64 = 8 << 20;
 
-/// The names of unfinished files. Whoever makes or changes a name holds the lock meanwhile.
+/// The names of unfinished files. Whoever makes one holds the lock meanwhile.
 static NAMES: Mutex<Vec<Weak<TempPath>>> = Mutex::new(Vec::new());
+/// Shared by the commits that are under way, whose files have names that are not listed.
+static COMMITS: RwLock<()> = RwLock::new(());
 
-/// For a process that is about to end, as on Ctrl-C. Waits for a commit that is under way, removes
+/// For a process that is about to end, as on Ctrl-C. Waits for the commits under way, removes
 /// every unfinished temporary file, and calls `end`. Until that returns, no output is committed or
-/// makes a file. It takes a lock, so call it from a thread and not from a signal handler.
+/// makes a file. It takes locks, so call it from a thread and not from a signal handler.
 pub fn abandon_all<T>(end: impl FnOnce() -> T) -> T {
-    let names = names();
+    let (_no_commits, names) = (COMMITS.write(), names());
     names.iter().filter_map(Weak::upgrade).for_each(|name| _ = fs::remove_file(&*name));
     end()
 }
@@ -63,15 +65,15 @@ impl Temporary {
         Ok(Self { file, name: Some(name), len: 0 })
     }
 
-    pub fn append(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self.file.write(bytes)?;
+    pub fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.file.write_all(bytes)?;
         #[cfg(target_os = "linux")]
-        if (self.len + written as u64) / STEP > self.len / STEP {
+        if (self.len + bytes.len() as u64) / STEP > self.len / STEP {
             let (start, len) = (self.len / STEP * STEP, STEP.try_into().ok());
             let _ = rustix::fs::fadvise(&self.file, start, len, rustix::fs::Advice::DontNeed);
         }
-        self.len += written as u64;
-        Ok(written)
+        self.len += bytes.len() as u64;
+        Ok(())
     }
 
     /// Closes it, and has `place` move it from a name of its own beside `path`. A link cannot
@@ -81,7 +83,7 @@ impl Temporary {
         path: &Path,
         place: impl FnOnce(TempPath) -> io::Result<()>,
     ) -> io::Result<()> {
-        let _naming = names();
+        let _committing = COMMITS.read();
         let make = || builder().make_in(folder_of(path), |own| link(&self.file, own));
         let name = self.name.and_then(Arc::into_inner);
         let name = name.map_or_else(|| make().map(|made| made.into_temp_path()), Ok)?;

@@ -12,10 +12,10 @@ use std::path::PathBuf;
 use pyo3::{prelude::*, types::PyDict};
 use utf8scan_engine::archive::{Opened, Opener};
 use utf8scan_engine::check::{self, Profile, Wanted};
-use utf8scan_engine::{Event, Failure, Name, Positioned, Room, Run, Sink, Source, walk};
+use utf8scan_engine::{Buffer, Event, Failure, Name, Positioned, Run, Sink, Source, walk};
 
 pub use self::range::RangeSummary;
-use self::reporter::{PARQUET, Reporter};
+use self::reporter::{PARQUET, Reporter, push_record};
 pub use self::scan::Scan;
 use self::scan::{Caller, Output};
 use crate::arrow::{Rule, faulty_rows};
@@ -122,7 +122,7 @@ impl Check {
     /// the first range if it is plain text, and neither otherwise.
     fn probe(&self, file: Listed) -> PyResult<Scan> {
         self.start(|this, caller, reporter| {
-            let (source, mut buffer) = (file.source(0, caller), Room::default());
+            let (source, mut buffer) = (file.source(0, caller), Buffer::default());
             let name = source.name.clone();
             let _ = match this.run.open(source, &Opener::new(this.run.limits), &mut buffer) {
                 Ok(Opened::Plain(_)) => reporter.send(Output::Range(RangeSummary::default())),
@@ -160,7 +160,7 @@ impl Check {
     fn findings(&self, name: PathBuf, value: &[u8]) -> Vec<u8> {
         let (name, mut lines) = (Name::of(name), Vec::new());
         for finding in self.check.value(value) {
-            utf8scan_cli::records::push(&mut lines, &Event::Found(name.clone(), finding));
+            push_record(&mut lines, &Event::Found(name.clone(), finding));
         }
         lines
     }
@@ -205,7 +205,7 @@ pub fn failure(name: PathBuf, message: Option<String>) -> Vec<u8> {
     let failure =
         message.map_or(Failure::NoText, |message| Failure::Read(io::Error::other(message)));
     let mut line = Vec::new();
-    utf8scan_cli::records::push(&mut line, &Event::Failed(Name::of(name), failure));
+    push_record(&mut line, &Event::Failed(Name::of(name), failure));
     line
 }
 
@@ -213,6 +213,6 @@ pub fn failure(name: PathBuf, message: Option<String>) -> Vec<u8> {
 #[pyfunction]
 pub fn skipped_column(name: PathBuf) -> Vec<u8> {
     let mut line = Vec::new();
-    utf8scan_cli::records::push(&mut line, &Event::Skipped(Name::of(name), "binary column"));
+    push_record(&mut line, &Event::Skipped(Name::of(name), "binary column"));
     line
 }

@@ -3,7 +3,7 @@
 use std::mem;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use utf8scan_cli::records;
+use utf8scan_cli::{count_fields, push_fields, push_start, push_summary, push_unread};
 use utf8scan_engine::check::{Counts, Finding, Kind};
 use utf8scan_engine::{Event, Failure, Name, Run, Sink, Summary};
 
@@ -13,6 +13,13 @@ use super::scan::{Caller, Output};
 pub const PARQUET: &str = "Parquet file";
 /// How much JSON may wait before it is sent.
 const MAX_PENDING: usize = 64 << 10;
+
+/// Appends the line of `check --json` for `event`, if it has one.
+pub fn push_record(out: &mut Vec<u8>, event: &Event<Finding>) {
+    let Event::Found(name, finding) = event else { return push_unread(out, event) };
+    push_start(out, "finding", Some(name));
+    push_fields(out, &[], finding);
+}
 
 pub struct Reporter<'a> {
     caller: &'a Caller,
@@ -42,11 +49,7 @@ impl<'a> Reporter<'a> {
     }
 
     pub fn finish(mut self) {
-        records::push_summary(
-            &mut self.pending,
-            &self.summary,
-            records::count_fields(&self.counts),
-        );
+        push_summary(&mut self.pending, &self.summary, count_fields(&self.counts));
         let _ = self.flush();
     }
 }
@@ -76,7 +79,7 @@ impl Sink<Event<Finding>> for Reporter<'_> {
             _ => {}
         }
         self.summary.count(&event);
-        records::push(&mut self.pending, &event);
+        push_record(&mut self.pending, &event);
         let more_may_follow = matches!(event, Event::Found(..));
         if more_may_follow && self.pending.len() < MAX_PENDING {
             Continue(())

@@ -268,3 +268,25 @@ fn an_output_that_changes_or_appears_meanwhile() {
 fn standard_output_that_is_not_open_for_writing_is_a_failure() {
     sh(&holding(DAMAGED), "\"$0\" repair f 1</dev/null").exits(2).says("not written");
 }
+
+#[test]
+fn what_cannot_be_written_fails_before_a_pipe_is_read() {
+    for (args, message) in [
+        ("repair --write -", "only regular files"),
+        ("convert -o missing/new", "missing/new"),
+        ("convert -o f/.", "f/."),
+        ("split --good g --bad missing/bad", "missing/bad"),
+    ] {
+        let folder = holding("old");
+        let mut child = folder.command(args).stdin(Stdio::piped()).spawn().unwrap();
+        // Held open and silent, so a read would never return.
+        let _stdin = child.stdin.take();
+        Run::from(child.wait_with_output().unwrap()).exits(2).says(message);
+        assert_eq!((names(&folder), folder.read("f")), (vec!["f".into()], b"old".into()));
+    }
+}
+
+#[test]
+fn an_empty_file_named_as_compressed_does_not_fail_its_folder() {
+    holding(DAMAGED).write("d/stub.gz", "").write("d/a", "a").run("convert --write d").exits(0);
+}

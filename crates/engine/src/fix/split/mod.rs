@@ -14,7 +14,7 @@ pub use self::sorter::Sorted;
 use self::{open_quote::OpenQuote, sorter::Sorter};
 use crate::check::{Check, Finding, Judge, Kind, MAX_STEP, Profile, Recent, Records, Wanted};
 use crate::write::{Output, Target};
-use crate::{Event, Failure, Input, Name, Run, Sink, Source, Summary, Verdict, run::Scope};
+use crate::{Event, Input, Name, Run, Sink, Source, Summary, Verdict};
 
 /// The options of a split.
 #[derive(Clone, Debug, Default)]
@@ -39,19 +39,19 @@ impl Split {
     ) -> (Summary, Option<Sorted>) {
         let input = source.pin().and_then(|file| [good, bad].into_iter().find(|it| it.is(file)));
         let same = good.collides_with(bad).then_some((bad, "both outputs are the same file"));
-        if let Some((target, why)) = input.map(|it| (it, "it is also the input")).or(same) {
-            let failure = Failure::Write(target.name(), io::Error::other(why));
-            source = Source::unread(source.name.path(), failure);
-        }
+        let outputs = match input.map(|it| (it, "it is also the input")).or(same) {
+            Some((target, why)) => Err(target.failure(io::Error::other(why))),
+            None => good.open().and_then(|good| Ok([good, bad.open()?])),
+        };
         let result = OnceLock::new();
-        let summary = run.for_each_text([source], Scope::Stream, sink, &|text, input, outlet| {
-            let mut outputs = [good.open()?, bad.open()?];
-            let Some(sorted) = self.sort(text.name, input, outputs.each_mut(), outlet)? else {
-                return Ok(Verdict { is_valid: false, size: 0 });
-            };
-            Output::commit(outputs)?;
-            Ok(Verdict { is_valid: result.get_or_init(|| sorted).bad == 0, size: sorted.size })
-        });
+        let summary =
+            run.for_one_text(source, outputs, sink, |text, input, mut outputs, outlet| {
+                let Some(sorted) = self.sort(text.name, input, outputs.each_mut(), outlet)? else {
+                    return Ok(Verdict { is_valid: false, size: 0 });
+                };
+                Output::commit(outputs)?;
+                Ok(Verdict { is_valid: result.get_or_init(|| sorted).bad == 0, size: sorted.size })
+            });
         (summary, result.into_inner())
     }
 
