@@ -1,6 +1,7 @@
 //! Turns the costs of readings into answers, each with the probability that it is the true text.
 
 use crate::interpretation::Interpretation;
+use crate::lines::spelling_lead;
 use crate::misfit::Misfit;
 use crate::model::BIT;
 use crate::ranking::rare_horizon;
@@ -9,6 +10,10 @@ use crate::{Encoding, baseline, relatives};
 
 /// The confidence from which an answer is not ambiguous.
 pub(crate) const CLEAR: f64 = 0.97;
+/// That from which it is sure, as it must be to rewrite a file on a guess.
+pub(crate) const SURE: f64 = 0.9995;
+/// Rivals with less than this cannot keep an answer from being sure.
+const NEGLIGIBLE: f64 = (1.0 - SURE) / 8.0;
 /// The model takes characters as more independent than they are, so its odds are softened: a
 /// reading must cost this much more to be half as likely.
 const HALVING: f64 = 1.6 * BIT as f64;
@@ -42,6 +47,23 @@ pub(crate) struct Ranking {
     pub(crate) misfit: Option<Misfit>,
     /// The probability that the input is text, and not UTF-8.
     pub(crate) other_text: f64,
+}
+
+impl Ranking {
+    /// Lets the spelling of the whole `text` rule out rivals that the sample left a chance. Italian
+    /// `è` and Czech `č` are one byte, and only the words around it tell.
+    pub(crate) fn confirm_by_spelling(&mut self, text: &[u8]) {
+        let Some((best, rivals)) = self.answers.split_first_mut() else { return };
+        let (own, confidence) = (best.reading.encoding, best.confidence);
+        let has_chance = |it: &&mut Answer| it.confidence > NEGLIGIBLE && !it.reading.is_damaged;
+        for rival in rivals.iter_mut().filter(has_chance) {
+            let Some(lead) = spelling_lead(own, rival.reading.encoding, text) else { continue };
+            let left = rival.confidence.min(confidence * (f64::from(-lead) / HALVING).exp2());
+            best.confidence += rival.confidence - left;
+            rival.confidence = left;
+        }
+        rivals.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+    }
 }
 
 impl Circumstances<'_> {

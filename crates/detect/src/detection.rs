@@ -2,15 +2,13 @@
 
 use std::fmt;
 
-use crate::confidence::{Answer, CLEAR, Circumstances, Ranking};
+use crate::confidence::{Answer, CLEAR, Circumstances, Ranking, SURE};
 use crate::interpretation::Interpretation;
 use crate::model::BIT;
 use crate::preview::preview;
 use crate::sample::Sample;
 use crate::{Declaration, Encoding, Misfit, baseline, damage, declarations_in};
 
-/// The confidence from which it is sure, as it must be to rewrite a file on a guess.
-const SURE: f64 = 0.9995;
 /// A shorter text is rewritten on a guess only if it costs far less than random letters: by a fixed
 /// lead, and by more for each byte beyond ASCII. Real text gains about 3 bits a byte.
 const SHORT_LEN: usize = 512;
@@ -46,7 +44,15 @@ impl Detection {
             is_valid_utf8: facts.is_valid_utf8,
             is_narrowed: facts.is_narrowed,
         };
-        let verdict = circumstances.weigh(readings);
+        let mut verdict = circumstances.weigh(readings);
+        // A short text has too few words, and a declaration is better evidence.
+        if facts.head.len() >= SHORT_LEN
+            && facts.declared.is_none()
+            && verdict.misfit.is_none()
+            && verdict.answers.first().is_some_and(|it| it.confidence < SURE)
+        {
+            verdict.confirm_by_spelling(&facts.head);
+        }
         let best = verdict.answers.first().map(|best| best.reading.encoding);
         if let Some(wide) = best.filter(|best| !best.is_ascii_compatible()) {
             facts.declared = declarations_in(wide, &facts.head)

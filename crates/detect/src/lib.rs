@@ -34,6 +34,7 @@ mod estimate;
 mod guess;
 mod interpretation;
 mod label;
+mod lines;
 mod misfit;
 mod mixed;
 mod model;

@@ -9,13 +9,10 @@ use std::ops::Range;
 
 use memchr::memchr;
 
-use super::contender::Contender;
-use super::line::Line;
 use super::place::Disagreement;
+use crate::lines::{Contender, Line, OTHER_LANGUAGE};
 use crate::model::{BIT, Languages, is_same_letter};
 
-/// What it costs a text to go on in another language, on top of that language's prior.
-const OTHER_LANGUAGE: i32 = 8 * BIT;
 /// The prior of a language that the text's own encoding is not for, and what each line of it adds.
 const FOREIGN: i32 = 10 * BIT;
 const FOREIGN_LINE: i32 = 2 * BIT;

@@ -3,9 +3,7 @@
 //! Detection names one encoding from a sample. Files get joined and appended to, so before a text
 //! is rewritten, each of its blocks is searched for lines that read clearly better another way.
 
-mod contender;
 mod contest;
-mod line;
 mod place;
 mod suspects;
 mod utf8;
@@ -15,10 +13,9 @@ mod wide;
 use std::sync::OnceLock;
 
 use crate::Encoding;
-use contender::Contender;
+use crate::lines::{Contender, is_gap};
 use contest::Contest;
 pub use place::Disagreement;
-use place::is_gap;
 use suspects::Surprises;
 pub use utf8::ill_formed_lines;
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::Encoding;
+use crate::lines::is_gap;
 
 /// A line that reads better in another encoding.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,11 +14,6 @@ pub struct Disagreement {
     pub better: Encoding,
     /// If not, it has too little beyond ASCII to tell, and only looks like a line in `better`.
     pub is_clear: bool,
-}
-
-/// Whether no encoding that keeps ASCII has `byte` inside a character.
-pub(super) fn is_gap(byte: &u8) -> bool {
-    *byte < b'0'
 }
 
 /// The line of `block` that `at` is in, as far as it lies within `reach` of it and can be cut

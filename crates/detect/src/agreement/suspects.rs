@@ -9,9 +9,8 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use super::contender::Contender;
-use super::place::is_gap;
 use crate::Encoding;
+use crate::lines::{Contender, is_gap};
 use crate::model::BIT;
 
 const WINDOW: usize = u64::BITS as usize;

@@ -10,9 +10,9 @@ use memchr::{memchr2, memmem, memrchr2};
 use utf8scan::utf8_chunks;
 
 use super::Agreement;
-use super::contender::Contender;
 use super::place::{Disagreement, line_around};
 use crate::Encoding;
+use crate::lines::Contender;
 use crate::model::BIT;
 
 /// The most bytes that are judged together.

@@ -8,9 +8,9 @@ use std::cell::LazyCell;
 use encoding_rs::Encoding as Whatwg;
 use memchr::{memchr, memchr2_iter, memchr3_iter, memrchr};
 
-use super::contender::Contender;
 use super::place::{Disagreement, line_around};
 use crate::Encoding;
+use crate::lines::Contender;
 
 /// The most odd characters of a block that are judged, and the bytes on either side of each.
 const MOST_JUDGED: usize = 8;

@@ -5,8 +5,8 @@
 
 use memchr::{memchr, memchr_iter, memrchr};
 
-use super::contender::Contender;
 use super::place::{Disagreement, line_around};
+use crate::lines::Contender;
 use crate::model::BIT;
 use crate::{Encoding, detect};
 

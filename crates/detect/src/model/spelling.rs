@@ -1,7 +1,7 @@
 //! The model with the spelling of Latin words added, ASCII letters included.
 //!
-//! Detection has no time for those letters. But only they show that a line is in another language
-//! than the rest, as Albanian "të" is after Lithuanian, where the same bytes are "tė".
+//! Detection has time for those letters only in a close call. But only they show that a line is in
+//! another language than the rest, as Albanian "të" is after Lithuanian, where the same bytes are "tė".
 
 use super::layout::{
     Class, LATIN, SPELLING, SPELLING_BUCKET, SPELLING_BUCKETS, SPELLING_SLOTS, UNLISTED_SPELLING,

@@ -325,3 +325,19 @@ fn a_preview_invents_nothing_where_the_head_ends() {
         assert!(preview.contains('🌲') && text.contains(&preview), "{before} {preview}");
     }
 }
+
+#[test]
+fn the_words_around_a_lone_letter_settle_a_close_call() {
+    let text = "Il pacco è partito ieri sera dal nostro magazzino di Verona e viaggia con il corriere.\n\
+                La consegna è prevista entro tre giorni lavorativi, salvo imprevisti lungo il percorso.\n\
+                Se nessuno è in casa, il corriere lascia un avviso e ripassa il giorno successivo.\n\
+                Il pagamento è stato ricevuto, e la fattura si trova nella pagina dei tuoi ordini.\n\
+                Per il reso è sufficiente compilare il modulo e consegnare la scatola in negozio.\n\
+                Il servizio clienti è aperto tutti i giorni feriali, dalle nove del mattino alle sei.\n\
+                Questo messaggio è generato in automatico, quindi ti preghiamo di non rispondere.\n";
+    let bytes = encode("windows-1252", text);
+    assert!(detect(&bytes[..500]).is_ambiguous());
+    let detection = detect(&bytes);
+    assert_eq!(detection.encoding(), Some(Encoding::WINDOWS_1252));
+    assert!(!detection.is_ambiguous(), "{detection:?}");
+}

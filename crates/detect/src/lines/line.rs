@@ -7,24 +7,30 @@ use std::ops::Range;
 use encoding_rs::Encoding as Whatwg;
 
 use super::contender::Contender;
-use super::place::is_gap;
 use crate::model::{BIT, Languages, Speller, ascii_word};
 
+/// What it costs a text to go on in another language, on top of that language's prior.
+pub(crate) const OTHER_LANGUAGE: i32 = 8 * BIT;
 /// A rival that falls this far behind within a line is not read to its end.
-const HOPELESS: i32 = 16 * BIT;
+pub(crate) const HOPELESS: i32 = 16 * BIT;
 /// A longer line is judged in parts.
 const PART_LEN: usize = 160;
 
+/// Whether no encoding that keeps ASCII has `byte` inside a character.
+pub(crate) fn is_gap(byte: &u8) -> bool {
+    *byte < b'0'
+}
+
 /// A line as read in the text's own encoding, for rivals to be held against.
 #[derive(Default)]
-pub(super) struct Line {
+pub(crate) struct Line {
     /// The words that are not ASCII, each between its neighbouring bytes.
     excerpt: Vec<u8>,
     /// How many those are, and how many of them came earlier too.
-    pub(super) words: i32,
-    pub(super) repeated: i32,
+    pub(crate) words: i32,
+    pub(crate) repeated: i32,
     /// What the other words cost, in any encoding.
-    pub(super) plain: Languages,
+    pub(crate) plain: Languages,
     /// The ASCII that the first word starts with, which is read once for all and left out.
     start: Speller,
     /// The cost of `excerpt` up to each byte, and of the line in each language beyond the last.
@@ -34,7 +40,7 @@ pub(super) struct Line {
 
 impl Line {
     /// The next line from `from` on that is not all ASCII, or a part of it.
-    pub(super) fn find(block: &[u8], from: usize) -> Option<Range<usize>> {
+    pub(crate) fn find(block: &[u8], from: usize) -> Option<Range<usize>> {
         let first = from + Whatwg::ascii_valid_up_to(&block[from..]);
         block.get(first)?;
         let near = from.max(first.saturating_sub(PART_LEN));
@@ -45,7 +51,7 @@ impl Line {
     }
 
     /// Becomes the line `bytes`, adds its words to those `seen`, and returns its costs.
-    pub(super) fn read<'a>(
+    pub(crate) fn read<'a>(
         &mut self,
         bytes: &'a [u8],
         own: &Contender,
@@ -91,7 +97,7 @@ impl Line {
     }
 
     /// What it costs in `rival`, if that has a chance, and whether it reads as in `own`.
-    pub(super) fn read_as(&self, rival: &Contender, own: &Contender) -> Option<(Languages, bool)> {
+    pub(crate) fn read_as(&self, rival: &Contender, own: &Contender) -> Option<(Languages, bool)> {
         if let Some((ours, theirs)) = own.table.zip(rival.table)
             && self.excerpt.iter().all(|&byte| ours[usize::from(byte)] == theirs[usize::from(byte)])
         {

@@ -6,23 +6,23 @@ use crate::priors::{self, Hypothesis};
 
 /// An encoding, with the languages that are written in it.
 #[derive(Clone, Copy)]
-pub(super) struct Contender {
-    pub(super) encoding: Encoding,
+pub(crate) struct Contender {
+    pub(crate) encoding: Encoding,
     /// What the encoding costs before any text is seen.
-    pub(super) prior: i32,
-    pub(super) languages: &'static Languages,
-    pub(super) any_sign: i32,
+    pub(crate) prior: i32,
+    pub(crate) languages: &'static Languages,
+    pub(crate) any_sign: i32,
     /// The character of each byte, if it is a single-byte encoding.
-    pub(super) table: Option<&'static [char; 256]>,
+    pub(crate) table: Option<&'static [char; 256]>,
 }
 
 impl Contender {
-    pub(super) fn of(encoding: Encoding) -> Self {
+    pub(crate) fn of(encoding: Encoding) -> Self {
         Self::new(&priors::hypotheses(&[encoding], None)[0])
     }
 
     /// UTF-8, and the encodings of `among` or all the usual ones, as far as they keep ASCII.
-    pub(super) fn all(among: &[Encoding]) -> Vec<Self> {
+    pub(crate) fn all(among: &[Encoding]) -> Vec<Self> {
         let usual = priors::hypotheses(among, None);
         let legacy = usual.iter().map(Self::new).filter(|contender| {
             contender.encoding.is_ascii_compatible() && contender.encoding != Encoding::UTF_8
@@ -36,7 +36,7 @@ impl Contender {
 
     /// Gives `each` character of `bytes` and about where it ends, for as long as that returns true.
     #[inline]
-    pub(super) fn all_characters(
+    pub(crate) fn all_characters(
         &self,
         bytes: &[u8],
         mut each: impl FnMut(char, usize) -> bool,
@@ -56,7 +56,7 @@ impl Contender {
     }
 
     /// What `text` costs by itself.
-    pub(super) fn cost(&self, text: impl IntoIterator<Item = char>) -> i32 {
+    pub(crate) fn cost(&self, text: impl IntoIterator<Item = char>) -> i32 {
         let mut scorer: Scorer = Scorer::new(self.languages, self.any_sign);
         let mut recent = ['\0'; 2];
         for character in text {
@@ -70,7 +70,7 @@ impl Contender {
     }
 
     /// What `bytes` cost by themselves.
-    pub(super) fn cost_of_bytes(&self, bytes: &[u8]) -> i32 {
+    pub(crate) fn cost_of_bytes(&self, bytes: &[u8]) -> i32 {
         self.cost(self.encoding.decode_lossy(bytes).chars())
     }
 }
