@@ -36,6 +36,10 @@ pub enum Form {
     Postgres,
     /// A LaTeX document that switches between input encodings.
     MixedLatex,
+    /// `\begin{CJK}{…}`, or an option of a LaTeX class or package that has its own use for it.
+    LatexArgument,
+    /// XML documents in one file that declare different encodings.
+    MixedXml,
     /// The output of `pg_dumpall`, with an encoding for each database.
     PostgresCluster,
     /// `SET NAMES …`, `CHARSET=…` or `_binary` in a MySQL dump, whose tables have character sets and whose blobs are raw.
@@ -44,7 +48,8 @@ pub enum Form {
     Mail,
     /// A Hunspell word list, which is in the encoding that its affix file names.
     WordList,
-    /// One of the many that are a keyword and a label, as in vCard, RTF, OFX, GEDCOM and Texinfo.
+    /// One of the many that are a keyword and a label, as in vCard, RTF, OFX, GEDCOM and Texinfo,
+    /// or data that counts its bytes or fixes their meaning, as PDF and Python's pickles do.
     Other(&'static KeywordForm),
 }
 
@@ -70,6 +75,9 @@ pub(super) enum Obstacle {
     Parts,
     Shared,
     NoUtf8,
+    Counted,
+    Fixed,
+    Setup,
 }
 
 impl fmt::Display for Obstacle {
@@ -78,6 +86,9 @@ impl fmt::Display for Obstacle {
             Self::Parts => "has parts with encodings of their own",
             Self::Shared => "shares its encoding with text outside it",
             Self::NoUtf8 => "has no label for UTF-8",
+            Self::Counted => "holds lengths or offsets in bytes, which would no longer be true",
+            Self::Fixed => "is in an encoding that its format fixes",
+            Self::Setup => "may need other fonts or packages for UTF-8",
         })
     }
 }
@@ -123,6 +134,8 @@ impl Form {
             Self::MixedLatex => {
                 ("LaTeX document with several input encodings", Err(Obstacle::Parts), LATEX)
             }
+            Self::LatexArgument => ("LaTeX document", Err(Obstacle::Setup), LATEX),
+            Self::MixedXml => ("file of several XML documents", Err(Obstacle::Parts), ""),
             Self::PostgresCluster => {
                 ("PostgreSQL dump of several databases", Err(Obstacle::Parts), POSTGRES)
             }

@@ -4,9 +4,18 @@ use std::ops::Range;
 
 use super::cursor::Cursor;
 
-pub(super) fn css_label(text: Cursor<'_>) -> Option<Range<usize>> {
-    let mut rule = text.trimmed();
-    rule.eat(b"@charset").then(|| rule.trimmed().quoted())?
+/// Sass and Less keep the rule after comments, imports and variables, and move it to the top.
+pub(super) fn css_label(mut text: Cursor<'_>) -> Option<Range<usize>> {
+    loop {
+        text.skip_space();
+        if text.eat(b"/*") {
+            text.skip_past(b"*/")?;
+        } else if text.sees(&["//", "@import ", "@use ", "@forward ", "$"]) {
+            text.take_while(|byte| !matches!(byte, b'\n' | b'\r'));
+        } else {
+            return text.eat(b"@charset").then(|| text.trimmed().quoted())?;
+        }
+    }
 }
 
 /// The first entry, if it translates the empty string.
@@ -43,12 +52,40 @@ pub(super) fn is_word_list(text: Cursor<'_>) -> bool {
     flagged > 1 && 10 * flagged > words
 }
 
+/// Whether `text` starts with the first line of an HTTP response or request.
+fn is_http(text: Cursor<'_>) -> bool {
+    let is_request = |line: Cursor<'_>| {
+        line.sees(&["POST ", "PUT ", "PATCH ", "GET "])
+            && line
+                .rest()
+                .rsplit(|&byte| byte == b' ')
+                .next()
+                .is_some_and(|it| it.starts_with(b"HTTP/"))
+    };
+    text.sees(&["HTTP/1.", "HTTP/2", "HTTP/3"]) || text.lines().next().is_some_and(is_request)
+}
+
+/// Whether it is an HTTP message that gives the length of its body, or of each chunk.
+pub(super) fn is_counted_http(text: Cursor<'_>) -> bool {
+    let mut headers = text.lines().take_while(|line| line.peek().is_some());
+    is_http(text) && headers.any(|line| line.sees(&["content-length:", "transfer-encoding:"]))
+}
+
+/// The width of the line on which Apple Mail gives the length of a message, if `text` starts so.
+fn count_width(text: Cursor<'_>) -> Option<usize> {
+    let mut line = text;
+    line.take_while(|byte| byte.is_ascii_digit()).next()?;
+    let width = line.take_while(|byte| byte == b' ').end - text.at;
+    line.sees(&["\n", "\r"]).then_some(width)
+}
+
 /// The first charset of a message with MIME headers. It is empty if parts may yet name one.
 pub(super) fn mail_label(text: Cursor<'_>) -> Option<Range<usize>> {
     let is_mailbox = text.rest().starts_with(b"From ");
-    let is_capture = text.sees(&["HTTP/1.", "HTTP/2", "WARC/1."]);
+    let is_capture = is_http(text) || text.sees(&["WARC/1."]);
+    let count_width = count_width(text);
     let (mut is_mime, mut has_sender, mut has_parts) = (is_capture, false, false);
-    let lines = text.lines().skip(usize::from(is_mailbox || is_capture));
+    let lines = text.lines().skip(usize::from(is_mailbox || is_capture || count_width.is_some()));
     for mut line in lines.take_while(|line| line.peek().is_some()) {
         if line.skip_space() {
             continue;
@@ -63,7 +100,8 @@ pub(super) fn mail_label(text: Cursor<'_>) -> Option<Range<usize>> {
         has_parts |=
             text.is(&name, b"content-type") && line.trimmed().sees(&["multipart/", "message/"]);
     }
-    has_parts |= is_mailbox && has_sender;
+    // A count that is padded as Apple pads it is no number of a page or a letter.
+    has_parts |= (is_mailbox || count_width == Some(10)) && has_sender;
     if !is_mime && !has_parts {
         return None;
     }

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use memchr::{memmem, memrchr};
+
 use super::cursor::Cursor;
 use super::form::{Form, Found};
+use crate::{Encoding, Label};
 
 /// Elements whose content is not markup.
 const RAW_TEXT: [&[u8]; 4] = [b"script", b"style", b"textarea", b"xmp"];
@@ -11,15 +14,70 @@ const RAW_TEXT: [&[u8]; 4] = [b"script", b"style", b"textarea", b"xmp"];
 /// How the templates of Django, Handlebars, Template Toolkit and Razor start.
 const TEMPLATE_STARTS: [&str; 7] = ["{%", "{{", "{#", "[%", "@{", "@model", "@using"];
 
+/// How far from its label a tag may start or end, in the search of a whole text.
+const MAX_TAG_LEN: usize = 512;
+
 pub(super) fn find(text: Cursor<'_>, found: &mut Found) {
-    let Some(mut cursor) = start_of_markup(text.trimmed()) else { return };
-    found.extend(Form::Xml, cursor.xml_label());
-    while cursor.read_next_tag(found).is_some() {}
+    if let Some(page) = start_of_markup(text) {
+        read_tags(page, found);
+    }
 }
 
-/// A page may follow a few lines of plain words, such as front matter. One that follows code is a
-/// string in it.
+/// As [`find`], in a block that may start inside a comment, a script or a style sheet.
+pub(super) fn find_late(text: Cursor<'_>, found: &mut Found) {
+    let pairs = [
+        ("<!--", "-->"),
+        ("<script", "</script"),
+        ("<style", "</style"),
+        ("<SCRIPT", "</SCRIPT"),
+        ("<STYLE", "</STYLE"),
+    ];
+    let unopened = pairs.into_iter().filter_map(|(start, end)| {
+        let at = memmem::find(text.text, end.as_bytes())?;
+        memmem::find(&text.text[..at], start.as_bytes()).is_none().then_some(at)
+    });
+    if let Some(page) =
+        start_of_markup(text).or_else(|| Some(Cursor { at: unopened.min()?, ..text }))
+    {
+        read_tags(page, found);
+    }
+}
+
+/// The label of the `meta` element or XML declaration that `place` is in, and whether that is known
+/// to count: it does if it is a declaration right after the end of another document.
+pub(super) fn label_around(place: Cursor<'_>) -> Option<(Form, Range<usize>, bool)> {
+    let tag_before = |at: usize| {
+        let start = at.saturating_sub(MAX_TAG_LEN);
+        Some(start + memrchr(b'<', &place.text[start..at])?)
+    };
+    let start = tag_before(place.at)?;
+    let mut tag = place.within(start + 1..place.text.len().min(place.at + MAX_TAG_LEN));
+    if tag.eat(b"meta") && tag.skip_space() {
+        return Some((Form::Html, tag.charset_attribute()?, false));
+    }
+    let label = tag.xml_label()?;
+    let last = tag_before(start).map(|at| place.text[at..start].trim_ascii_end());
+    let is_joined = matches!(last, Some([b'<', b'/', .., b'>'] | [.., b'/', b'>']));
+    Some((Form::Xml, label, is_joined))
+}
+
+fn read_tags(mut page: Cursor<'_>, found: &mut Found) {
+    while page.read_next_tag(found).is_some() {}
+    let xml = found.labels.iter().filter(|(form, _)| *form == Form::Xml);
+    let mut legacy = xml
+        .filter_map(|(form, label)| form.meaning(str::from_utf8(&page.text[label.clone()]).ok()?))
+        .map(Label::encoding)
+        .filter(|&encoding| encoding != Encoding::UTF_8);
+    if legacy.next().is_some_and(|first| legacy.any(|other| other != first)) {
+        let forms = found.labels.iter_mut().map(|(form, _)| form);
+        forms.filter(|form| **form == Form::Xml).for_each(|form| *form = Form::MixedXml);
+    }
+}
+
+/// A page may follow front matter, or a few lines of plain words. One that follows code is a string
+/// in it.
 fn start_of_markup(text: Cursor<'_>) -> Option<Cursor<'_>> {
+    let text = after_front_matter(text.trimmed()).unwrap_or(text).trimmed();
     if text.peek() == Some(b'<') || text.sees(&TEMPLATE_STARTS) {
         return Some(text);
     }
@@ -29,9 +87,20 @@ fn start_of_markup(text: Cursor<'_>) -> Option<Cursor<'_>> {
     (starts_line && page.sees(&["<!doctype", "<html", "<head"])).then_some(page)
 }
 
+/// Site generators put it between two fences, of which the first may name its language.
+fn after_front_matter(text: Cursor<'_>) -> Option<Cursor<'_>> {
+    let fence = ["---", "+++", ";;;"].into_iter().find(|fence| text.sees(&[fence]))?;
+    let mut lines = text.lines();
+    let language = lines.next()?.rest()[fence.len()..].trim_ascii();
+    let is_end =
+        |line: &Cursor<'_>| [fence.as_bytes(), b"..."].contains(&line.rest().trim_ascii_end());
+    let end = language.iter().all(u8::is_ascii_alphabetic).then(|| lines.find(is_end))??;
+    Some(Cursor { at: end.text.len(), ..text })
+}
+
 impl Cursor<'_> {
     fn xml_label(&mut self) -> Option<Range<usize>> {
-        if !self.eat(b"<?xml") || !self.peek()?.is_ascii_whitespace() {
+        if !self.eat(b"?xml") || !self.peek()?.is_ascii_whitespace() {
             return None;
         }
         loop {
@@ -61,6 +130,8 @@ impl Cursor<'_> {
             self.skip_past(b"]]>")?;
         } else if self.eat(b"%--") {
             self.skip_past(b"--%>")?;
+        } else if self.sees(&["?xml"]) {
+            found.extend(Form::Xml, self.xml_label());
         } else if self.eat(b"%@") {
             self.read_directive(found);
         } else if self.peek()?.is_ascii_alphabetic() {

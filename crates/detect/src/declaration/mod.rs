@@ -4,6 +4,7 @@
 //! declares nothing.
 
 mod comment;
+mod counted;
 mod cursor;
 mod form;
 mod header;
@@ -50,9 +51,14 @@ impl Declaration {
         let label = name.iter().copied().map(char::from).collect();
         let found = Self { form, label, range: start..start + name.len() };
         // Such a label is true of the converted text as it stands.
-        let is_harmless =
-            is_keyword_form && !found.governs_file() && found.encoding() == Some(Encoding::UTF_8);
+        let is_harmless = (is_keyword_form || form == Form::LatexArgument)
+            && !found.governs_file()
+            && found.encoding() == Some(Encoding::UTF_8);
         (!is_harmless).then_some(found)
+    }
+
+    fn implied(form: Form, at: usize) -> Self {
+        Self { form, label: String::new(), range: at..at }
     }
 
     /// The label as it is written. It is empty where the form alone ties the text to an encoding.
@@ -167,6 +173,8 @@ pub fn declarations(head: &[u8]) -> impl Iterator<Item = Declaration> {
         }
         // What its parts say is no word on the whole.
         found.extend(Form::Mail, Some(label));
+    } else if let Some(form) = counted::form(text) {
+        found.implied = Some(form);
     } else {
         found.extend(Form::Css, header::css_label(text));
         found.extend(Form::Gettext, header::gettext_label(text));
@@ -229,7 +237,7 @@ fn replace(text: &mut Vec<u8>, start: usize, mut found: Vec<Declaration>) -> Opt
 }
 
 /// Finds the first label, and its offset, that would belie a block of whole lines in UTF-8: one that
-/// names another encoding, or marks parts with encodings of their own.
+/// names another encoding, marks parts with encodings of their own, or counts bytes as they were.
 ///
 /// It knows the forms that are obeyed at any depth, where [`relabel`] does not look.
 ///
@@ -243,12 +251,15 @@ pub fn late_declaration(text: &[u8]) -> Option<(usize, Declaration)> {
         Declaration::at(Cursor { text, at: 0 }, form, place)
             .filter(|found| !found.governs_file() || found.encoding() != Some(Encoding::UTF_8))
     };
-    late::find(text, stale).map(|found| (found.range.start, found)).min_by_key(|&(at, _)| at)
+    let miscounted = counted::miscounted_string(text)
+        .map(|at| Declaration::implied(Form::Other(&counted::PHP), at));
+    let found = late::find(text, stale).chain(miscounted);
+    found.map(|found| (found.range.start, found)).min_by_key(|&(at, _)| at)
 }
 
 /// Where two forms share a label, the one that was found first keeps it.
 fn in_order(text: Cursor<'_>, found: Found) -> Vec<Declaration> {
-    let implied = found.implied.map(|form| Declaration { form, label: String::new(), range: 0..0 });
+    let implied = found.implied.map(|form| Declaration::implied(form, 0));
     let labels = found.labels.into_iter();
     let labelled = labels.filter_map(|(form, place)| Declaration::at(text, form, place));
     let mut found = Vec::from_iter(implied.into_iter().chain(labelled));

@@ -13,8 +13,9 @@ pub(super) const VCARD: KeywordForm =
 
 /// Each row has a name, how it spells UTF-8 or why that would not do, its starts, and its keys.
 ///
-/// In starts and keys, `~` is any white space or none, and `*` is a few words. In a key, `^` is the
-/// start of a line. The label comes at `§` or else after the key, and `$` has it end its line.
+/// In starts and keys, `~` is any white space or none, `*` is a few words, and `&` is a number. In a
+/// key, `^` is the start of a line. The label comes at `§` or else after the key, and `$` has it end
+/// its line.
 #[rustfmt::skip]
 static TABLE: [KeywordForm; 26] = [
     row("ABC charset field", Ok("utf-8"), &["%abc", "%%abc-", "I:abc-", "X:"],
@@ -65,7 +66,7 @@ static TABLE: [KeywordForm; 26] = [
         &["^\\inputencoding "]),
 ];
 
-const fn row(
+pub(super) const fn row(
     name: &'static str,
     utf8: Result<&'static str, Obstacle>,
     starts: &'static [&'static str],
@@ -156,10 +157,12 @@ fn labels(text: Cursor<'_>, key: &'static str) -> impl Iterator<Item = Range<usi
 }
 
 /// The place after `pattern`, if that comes next, in any case.
-fn after<'a>(mut text: Cursor<'a>, pattern: &[u8]) -> Option<Cursor<'a>> {
+pub(super) fn after<'a>(mut text: Cursor<'a>, pattern: &[u8]) -> Option<Cursor<'a>> {
     for (index, byte) in pattern.iter().enumerate() {
         match byte {
             b'~' => drop(text.skip_space()),
+            b'&' if text.take_while(|byte| byte.is_ascii_digit()).is_empty() => return None,
+            b'&' => {}
             b'*' => {
                 let mut places = (text.at..text.text.len()).take(MAX_GAP);
                 return places.find_map(|at| after(Cursor { at, ..text }, &pattern[index + 1..]));

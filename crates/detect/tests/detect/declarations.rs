@@ -69,6 +69,21 @@ const PO: &str = "# A comment\n#, fuzzy\nmsgid \"\"\nmsgstr \"\"\n\"Language: de
 /// Texts that declare `latin1` at their start, once.
 const DECLARING: &[(Form, &str)] = &[
     (Form::Html, "---\nlayout: none\n---\n<html><meta charset=latin1>"),
+    (Form::Html, "---\ntitle: \"L'accueil (1)\" # <b>\n---\n<html><meta charset=latin1>"),
+    (Form::Html, "+++\ntitle = 'a'\n+++\n\n{{ define \"a\" }}<meta charset=latin1>"),
+    (Form::Xml, "<?xml version='1.0'?><a/>\n<?xml version='1.0' encoding='latin1'?><a/>"),
+    (Form::Css, "// Colours\n/* and\nfonts */\n@use 'a';\n@charset \"latin1\";\n"),
+    (Form::Latex, "\\usepackage[% old\n  latin1,%\n]%\n{ inputenc }"),
+    (Form::Latex, "\\documentclass[greek,latin,a={b,c},latin1]{book}\n\\usepackage{a,inputenc}"),
+    (Form::Latex, "\\PassOptionsToPackage{latin1}{inputenc}\n\\documentclass{book}"),
+    (Form::Postgres, "SET SESSION client_encoding = 'latin1'; -- old\n"),
+    (Form::Postgres, "SET  LOCAL\tclient_encoding\n  TO 'latin1';\n"),
+    (Form::Postgres, "BEGIN; SELECT 'a;'; SET client_encoding='latin1';\n"),
+    (Form::Postgres, "BEGIN; -- all\n  SET client_encoding = latin1;\n"),
+    (Form::Postgres, "SELECT pg_catalog.set_config('client_encoding', 'latin1', false);\n"),
+    (Form::Mysql, "USE a; SET  NAMES latin1;\n"),
+    (Form::Mail, "412\nFrom: a\nContent-Type: text/plain; charset=latin1\n\n"),
+    (Form::Mail, "POST /a HTTP/1.1\nContent-Type: text/plain; charset=latin1\n\n"),
     (Form::Jsp, "<%-- <%@ page pageEncoding='gbk' %> --%><%@ page pageEncoding=\"latin1\"%>"),
     (Form::Jsp, "<%@ page contentType=\"text/html;charset=latin1\" %>"),
     (Form::Coding, "# coding=latin1"),
@@ -223,6 +238,8 @@ fn no_label_governs_a_file_in_several_encodings() {
         "\\usepackage[latin1]{inputenc}\\begin{document}{\\inputencoding{latin2} a}",
         "SET client_encoding = 'LATIN1';\n\\connect b\nSET client_encoding = 'KOI8';\n",
         "Content-Type: multipart/mixed; boundary=b\n\n--b\n",
+        "412       \nFrom: a\n\n",
+        "<?xml encoding='latin1'?><a/><?xml encoding='latin2'?><a/>",
     ] {
         assert!(!declarations(text.as_bytes()).next().unwrap().governs_file(), "{text}");
     }
@@ -282,6 +299,9 @@ fn some_labels_count_at_any_depth() {
         ("\n=encoding latin1\n", Some((Form::Pod, "latin1"))),
         ("  \\inputencoding{latin2}", Some((Form::Latex, "latin2"))),
         ("\n=encoding utf8\n", None),
+        ("BEGIN; SET SESSION  client_encoding TO gbk; -- old", Some((Form::Postgres, "gbk"))),
+        ("ALTER ROLE a\n  SET client_encoding = 'gbk';", None),
+        ("Do so; set client_encoding to gbk;", None),
         ("Set names aside.", None),
         ("SET NAMES is how MySQL says it", None),
         ("run(\"SET client_encoding = 'gbk';\")", None),
@@ -293,6 +313,27 @@ fn some_labels_count_at_any_depth() {
             let found = found.map(|(at, found)| (found.form(), &block[at..found.range().end]));
             assert_eq!(found, expected, "{line}");
         }
+    }
+}
+
+#[test]
+fn a_late_label_counts_where_its_block_is_markup_or_latex() {
+    for (block, label) in [
+        ("<html><style>a {}</style><meta charset=latin1>", Some("latin1")),
+        ("a {}\n</STYLE>\n<META\nCHARSET=latin1>", Some("latin1")),
+        ("end -->\n<meta http-equiv=content-type content='a;charset=latin1'>", Some("latin1")),
+        ("words</a>\n<?xml version='1.0'\n encoding='latin1'?>", Some("latin1")),
+        ("% A preamble\n\\usepackage[latin1]{inputenc}\n", Some("latin1")),
+        ("}\n\\usepackage[%\nlatin1]{inputenc}\n\\begin{document}", Some("latin1")),
+        ("words\n\\begin{CJK*}{GBK}{song}\n", Some("GBK")),
+        ("<html><meta charset=utf-8><script>'<meta charset=latin1>'</script>", None),
+        ("page = \"\"\"\n<html><style></style>\n<meta charset=latin1>\"\"\"\n", None),
+        ("Write:\n```\n<?xml version='1.0' encoding='latin1'?>\n```\n", None),
+        ("Write this:\n\\usepackage[latin1]{inputenc}\n", None),
+        ("\\begin{CJK}{UTF8}{gbsn}\n", None),
+    ] {
+        let found = late_declaration(block.as_bytes());
+        assert_eq!(found.as_ref().map(|(_, found)| found.label()), label, "{block}");
     }
 }
 

@@ -25,6 +25,9 @@ const REWRITTEN: &[(&str, &str, &str)] = &[
 const PARTS: &str = "parts with encodings of their own";
 const SHARED: &str = "shares its encoding";
 const NO_UTF8: &str = "no label for UTF-8";
+const COUNTED: &str = "lengths or offsets in bytes";
+const FIXED: &str = "its format fixes";
+const SETUP: &str = "other fonts or packages";
 
 /// A text, its label, and why it cannot be made to say UTF-8.
 const REFUSED: &[(&str, &str, &str)] = &[
@@ -47,6 +50,24 @@ const REFUSED: &[(&str, &str, &str)] = &[
     ("{\\rtf1\\ansi{\\fonttbl{\\f0\\fcharset204 a;}}}", "", NO_UTF8),
     ("999\nA comment\n0\nSECTION\n2\nENTITIES\n", "", NO_UTF8),
     ("3\n\tA licence\nAachen/S\nab\nAbend/EPST\n", "", SHARED),
+    ("\\begin{document}\\begin{CJK*}[T1]{latin1}{song}", "latin1", SETUP),
+    ("\\documentclass[latin1]{thesis}\n", "latin1", SETUP),
+    ("(lp0\nVOne\np1\naVTwo\np2\na.", "", FIXED),
+    ("VOne\np0\n.", "", FIXED),
+    ("(lVOne\na.", "", FIXED),
+    ("ccopy_reg\n_reconstructor\np0\n(c__main__\nA\np1\nNtp2\nRp3\n.", "", FIXED),
+    ("a:1:{i:0;s:3:\"one\";}", "", COUNTED),
+    ("O:1:\"A\":0:{}", "", COUNTED),
+    ("d8:announce3:urle", "", COUNTED),
+    ("SVN-fs-dump-format-version: 2\n", "", COUNTED),
+    ("blob\nmark :1\ndata 3\n", "", COUNTED),
+    ("reset refs/heads/main\ncommit refs/heads/main\n", "", COUNTED),
+    ("WARC/1.0\nWARC-Type: resource\n", "", COUNTED),
+    ("HTTP/1.1 200 OK\nContent-Length: 3\n\none", "", COUNTED),
+    ("PUT /a HTTP/1.1\nTransfer-Encoding: chunked\n\n", "", COUNTED),
+    ("00714cam  2200205 a 4500001000900000", "", COUNTED),
+    ("%PDF-1.4\n", "", COUNTED),
+    ("%!PS-Adobe-3.0\n", "", NO_UTF8),
 ];
 
 fn as_saved(text: &str) -> [String; 3] {
@@ -92,6 +113,25 @@ fn a_card_can_name_its_charset_at_any_depth() {
 }
 
 #[test]
+fn a_serialized_string_must_keep_its_length() {
+    for (text, is_broken) in [
+        (r#"name|s:3:"été";"#, true),
+        (r#"<v><![CDATA[a:1:{s:1:"a";s:4:"订单";}]]></v>"#, true),
+        (r#"(1,'s:5:\"l\'été\";')"#, true),
+        (r#"1,"s:3:""été"";""#, true),
+        (r#"s:6:"a";été";"#, true),
+        (r#"s:20:"a:1:{i:0;s:3:"été";}";"#, true),
+        (r#"s:5:"été";"#, false),
+        (r#"(1,'s:7:\"l\'été\";')"#, false),
+        (r#"s:3:"one"; été";"#, false),
+        (r#"On écrit s:12:"…"; ou s:N:"été";"#, false),
+    ] {
+        let obstacle = late_declaration(text.as_bytes()).and_then(|(_, found)| found.obstacle());
+        assert_eq!(obstacle.is_some_and(|it| it.contains(COUNTED)), is_broken, "{text}");
+    }
+}
+
+#[test]
 fn a_keyword_outside_its_format_declares_nothing() {
     for text in [
         "Write this:\n@documentencoding ISO-8859-1\n1 CHAR ANSI\nSET ISO8859-1\n",
@@ -104,6 +144,14 @@ fn a_keyword_outside_its_format_declares_nothing() {
         "<?php\nheader(\"Content-Type: text/html; charset=$charset\");\n",
         "= Title\n:encoding:\nlatin1\n",
         "1\n00:00:01,000 --> 00:00:02,000\nand/or\n\n2\nhe/she\n",
+        "Vous venez ?\nSi oui, tant mieux.\n.",
+        "(la suite)\np1\n.",
+        "(dit-il.",
+        "blob\nmark my words\n",
+        "# Formats\n%PDF-1.4 starts a PDF.\n",
+        "HTTP/1.1 is a protocol.\n\nContent-Length: 3\n",
+        "12\nFrom: Marie\nTo: Paul\n\n",
+        "\\documentclass[greek,latin]{book}\\usepackage{inputenc}\\begin{CJK}{UTF8}{gbsn}",
         "2020\n01/02\n03/04\nsrc/a/b\nsrc/a/c\n",
     ] {
         assert_eq!(declarations(text.as_bytes()).next(), None, "{text}");

@@ -45,6 +45,11 @@ fn each_form_of_label_is_rewritten_with_the_text() {
         ("TEXT# vim: set fileencoding=@ :\n", "cp1252", "utf-8"),
         ("\\documentclass{article}\n\\usepackage[@]{inputenc}\nTEXT", "ansinew", "utf8"),
         ("\" A menu\nif has('menu')\n  scriptencoding @\nendif\n\" TEXT", "cp1252", "utf-8"),
+        ("---\ntitle: \"Accueil\"\n---\n<html><meta charset=\"@\">TEXT", "cp1252", "UTF-8"),
+        ("<?xml encoding='@'?><a/>\n<?xml encoding='@'?><a>TEXT</a>", "cp1252", "UTF-8"),
+        ("// Colours\n@@charset \"@\";\n/* TEXT */", "cp1252", "UTF-8"),
+        ("\\documentclass[@]{article}\n\\usepackage{inputenc}\nTEXT", "ansinew", "utf8"),
+        ("BEGIN; SET SESSION  client_encoding = '@';\n-- TEXT", "WIN1252", "UTF8"),
         ("SET client_encoding = '@';\n-- TEXT", "WIN1252", "UTF8"),
     ] {
         for text in [FRENCH, &long] {
@@ -56,6 +61,44 @@ fn each_form_of_label_is_rewritten_with_the_text() {
             };
             assert_fixes(encode("latin1", &document(old)), "convert", &document(new));
         }
+    }
+}
+
+#[test]
+fn a_file_that_would_break_is_refused() {
+    let serialized = format!("s:{}:\"{FRENCH}\";", FRENCH.chars().count());
+    let mut cases = vec![
+        (format!("(lp0\nV{FRENCH}p1\na."), "Python pickle"),
+        (format!("a:1:{{i:0;{serialized}}}"), "serialized PHP"),
+        (format!("INSERT INTO t VALUES ('{serialized}');\n"), "serialized PHP"),
+        (format!("99\nFrom: a\nContent-Type: text/plain; charset=cp1252\n\n{FRENCH}"), "mail"),
+        (format!("\\begin{{CJK}}{{GBK}}{{song}}\n{FRENCH}"), "declares GBK"),
+    ];
+    // The label is in the first block, and then in a later one.
+    for lines in [1000, 40_000] {
+        let filler = format!("% {FRENCH}").repeat(lines);
+        let late = [
+            format!("<html><style>{filler}</style><meta charset=cp1252>"),
+            format!("<a>{filler}</a>\n<?xml version='1.0' encoding='cp1252'?><a/>"),
+            format!("\\documentclass{{a}}\n{filler}\\usepackage[cp1252]{{inputenc}}\n"),
+        ];
+        cases.extend(late.map(|text| (text, "would still declare cp1252")));
+    }
+    for (text, why) in cases {
+        assert_untouched(encode("latin1", &text), "convert f --write", 1, why);
+    }
+}
+
+#[test]
+fn a_mention_is_converted_as_it_is() {
+    for mention in [
+        "page = `\n<html>\n<meta charset=latin1>`\nrun(\"BEGIN; SET client_encoding = 'LATIN1';\")",
+        "# Notes\n```\n\\usepackage[latin1]{inputenc}\n\\begin{document}\n\\begin{CJK}{GBK}{song}\n```",
+        "Use \\begin{CJK}{GBK}, @charset \"latin1\"; or <?xml version='1.0' encoding='latin1'?>.",
+        "A pickle starts with (lp0, PHP writes s:5:\"hello\"; and a PDF has %PDF-1.4.",
+    ] {
+        let text = format!("{mention}\n{FRENCH}");
+        assert_fixes(encode("latin1", &text), "convert", &text);
     }
 }
 
