@@ -1,6 +1,6 @@
 //! Data that counts its bytes or fixes their meaning, and so breaks in any other encoding.
 
-use memchr::{memchr_iter, memmem};
+use memchr::{memchr, memchr_iter, memmem};
 
 use super::cursor::Cursor;
 use super::form::Obstacle::{Counted, Fixed, NoUtf8};
@@ -84,15 +84,23 @@ fn is_marc(text: &[u8]) -> bool {
 
 /// The offset of the first `s:3:"été";` in UTF-8 whose length was counted in a narrower encoding.
 pub(super) fn miscounted_string(text: &[u8]) -> Option<usize> {
-    let mut strings = memmem::find_iter(text, "s:").filter_map(|at| opening(text, at)).peekable();
-    while let Some(string) = strings.next() {
-        // Where one holds others, those tell.
-        let end = strings.peek().map_or(text.len(), |next| next.at);
-        if string.is_miscounted(&text[string.content..end]) {
+    // Their ends are far rarer in other text than their starts.
+    memchr(b';', text)?;
+    memmem::find(text, b"\";").or_else(|| memmem::find(text, b"&quot;;"))?;
+    let (forward, backward) = (memmem::Finder::new("s:"), memmem::FinderRev::new("s:"));
+    let mut start = 0;
+    loop {
+        // Only a string with a character beyond ASCII can be wrong. Of nested ones, the inner tells.
+        let wide = start + encoding_rs::Encoding::ascii_valid_up_to(&text[start..]);
+        text.get(wide)?;
+        let string =
+            backward.rfind_iter(&text[start..wide]).find_map(|at| opening(text, start + at));
+        let next = forward.find_iter(&text[wide..]).find_map(|at| opening(text, wide + at));
+        start = next.map_or(text.len(), |next| next.at);
+        if let Some(string) = string.filter(|it| it.is_miscounted(&text[it.content..start])) {
             return Some(string.at);
         }
     }
-    None
 }
 
 /// The start of a string that PHP has serialized.
@@ -114,9 +122,6 @@ fn opening(text: &[u8], at: usize) -> Option<Opening> {
 
 impl Opening {
     fn is_miscounted(&self, rest: &[u8]) -> bool {
-        if rest.is_ascii() {
-            return false;
-        }
         let ends = memchr_iter(b';', rest)
             .filter_map(|at| Some(rest[..at].strip_suffix(self.quote.as_bytes())?.len()));
         let (mut bytes, mut chars, mut escapes) = (0, 0, 0);

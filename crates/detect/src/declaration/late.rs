@@ -21,7 +21,9 @@ pub(super) fn find<T>(
 ) -> impl Iterator<Item = T> {
     let whole = Cursor { text, at: 0 };
     let (mut accepted, mut has_stale_tag) = (Vec::new(), false);
-    for clue in CLUES {
+    // One byte is found faster than a word, and most texts lack these.
+    let (has_tags, has_commands) = (memchr(b'<', text).is_some(), memchr(b'\\', text).is_some());
+    for clue in CLUES.into_iter().filter(|&clue| has_tags || clue != "harset") {
         let mut end = 0;
         accepted.extend(memmem::find_iter(text, clue).find_map(|at| {
             let can_be_in_tag = match clue {
@@ -51,7 +53,8 @@ pub(super) fn find<T>(
     if has_stale_tag {
         markup::find_late(page, &mut found);
     }
-    if LATEX_CLUES.iter().any(|clue| memmem::find(text, clue.as_bytes()).is_some()) {
+    if has_commands && LATEX_CLUES.iter().any(|clue| memmem::find(text, clue.as_bytes()).is_some())
+    {
         latex::find_late(page, &mut found);
     }
     let parsed = found.labels.into_iter().filter_map(move |(form, place)| accept(form, place));
