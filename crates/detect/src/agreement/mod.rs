@@ -3,6 +3,7 @@
 //! Detection names one encoding from a sample. Files get joined and appended to, so before a text
 //! is rewritten, each of its blocks is searched for lines that read clearly better another way.
 
+mod accident;
 mod contest;
 mod place;
 mod suspects;

@@ -6,13 +6,12 @@
 use std::ops::Range;
 
 use encoding_rs::Encoding as Whatwg;
-use memchr::{memchr2, memmem, memrchr2};
 use utf8scan::utf8_chunks;
 
 use super::Agreement;
 use super::place::{Disagreement, line_around};
 use crate::Encoding;
-use crate::lines::Contender;
+use crate::lines::{Contender, whole_line};
 use crate::model::BIT;
 
 /// The most bytes that are judged together.
@@ -45,7 +44,7 @@ impl Agreement {
     }
 
     /// The parts of `block` to read in this encoding, if the rest is UTF-8: its ill-formed lines but
-    /// for any real UTF-8 in them, and the lines beside those that are well-formed by accident.
+    /// for any real UTF-8 in them, and the lines beside those that are clearly accidents.
     pub fn legacy_parts(&self, block: &[u8]) -> Vec<Range<usize>> {
         let mut parts: Vec<Range<usize>> = Vec::new();
         let mut add = |part: Range<usize>| match parts.last_mut() {
@@ -56,12 +55,8 @@ impl Agreement {
         let (mut done, end) = (0, block.len()..block.len());
         for line in ill_formed_lines(block).chain([end]) {
             let is_high = |byte: &u8| !byte.is_ascii();
-            let between = done..line.start;
             let accident = |at| {
-                let line = whole_line(block, at);
-                let others = [between.start..line.start, line.end..between.end];
-                let others = others.map(|part| block.get(part).unwrap_or_default());
-                self.passes_for_utf8(&block[line.clone()], others).then_some(line)
+                Some(whole_line(block, at)).filter(|line| self.is_accident(&block[line.clone()]))
             };
             while done > 0
                 && let first = Whatwg::ascii_valid_up_to(&block[done..line.start])
@@ -128,34 +123,13 @@ impl Agreement {
         parts
     }
 
-    /// Whether a well-formed `line` is so by accident. That takes less if the `others` that are
-    /// well-formed around it have none of its characters, but the model underrates those of Latin-1.
-    fn passes_for_utf8(&self, line: &[u8], others: [&[u8]; 2]) -> bool {
-        let has = |text: &[u8], character: char| {
-            !is_few(text) && memmem::find(text, character.to_string().as_bytes()).is_some()
-        };
-        let is_supported = || {
-            let mut characters = str::from_utf8(line).unwrap_or_default().chars();
-            characters.any(|c| !c.is_ascii() && others.iter().any(|text| has(text, c)))
-        };
-        let most = match memchr2(0xC2, 0xC3, line) {
-            Some(_) => -IN_MIXED_TEXT,
-            None if self.encoding().is_single_byte() => 4 * BIT,
-            None => 2 * BIT,
-        };
-        let lead = is_few(line).then(|| self.utf8_lead(line, 0..line.len()));
-        lead.is_some_and(|lead| {
-            lead < -self.margin(IN_MIXED_TEXT) || lead < most && !is_supported()
-        })
-    }
-
     fn margin(&self, for_single_byte: i32) -> i32 {
         if self.encoding().is_single_byte() { for_single_byte } else { 2 * for_single_byte }
     }
 
     /// How much less `part` of `bytes` costs as UTF-8, with a neighbour on either side. A
     /// single-byte encoding reads what is ill-formed in it.
-    fn utf8_lead(&self, bytes: &[u8], part: Range<usize>) -> i32 {
+    pub(super) fn utf8_lead(&self, bytes: &[u8], part: Range<usize>) -> i32 {
         let neighbour = |at: usize| bytes.get(at).copied().filter(u8::is_ascii).unwrap_or(b'\n');
         let (before, after) = (neighbour(part.start.wrapping_sub(1)), neighbour(part.end));
         let bytes = [&[before], &bytes[part], &[after]].concat();
@@ -177,17 +151,6 @@ pub fn ill_formed_lines(block: &[u8]) -> impl Iterator<Item = Range<usize>> {
         at = line.end;
         Some(line)
     })
-}
-
-/// Whether there are so few bytes beyond ASCII that they can be well-formed by accident.
-fn is_few(bytes: &[u8]) -> bool {
-    let high = &bytes[Whatwg::ascii_valid_up_to(bytes)..];
-    high.iter().filter(|byte| !byte.is_ascii()).nth(STRETCH / 4).is_none()
-}
-
-fn whole_line(block: &[u8], at: usize) -> Range<usize> {
-    let start = memrchr2(b'\n', b'\r', &block[..at]).map_or(0, |end| end + 1);
-    start..memchr2(b'\n', b'\r', &block[at..]).map_or(block.len(), |end| at + end + 1)
 }
 
 /// Whether these are the first two bytes of a UTF-8 character, roughly.

@@ -21,6 +21,12 @@ pub(crate) fn is_gap(byte: &u8) -> bool {
     *byte < b'0'
 }
 
+/// The line of `block` that `at` is in, with the LF or CR that ends it.
+pub(crate) fn whole_line(block: &[u8], at: usize) -> Range<usize> {
+    let start = memchr::memrchr2(b'\n', b'\r', &block[..at]).map_or(0, |end| end + 1);
+    start..memchr::memchr2(b'\n', b'\r', &block[at..]).map_or(block.len(), |end| at + end + 1)
+}
+
 /// A line as read in the text's own encoding, for rivals to be held against.
 #[derive(Default)]
 pub(crate) struct Line {

@@ -8,4 +8,4 @@ mod line;
 
 pub(crate) use contender::Contender;
 pub(crate) use lead::spelling_lead;
-pub(crate) use line::{Line, OTHER_LANGUAGE, is_gap};
+pub(crate) use line::{Line, OTHER_LANGUAGE, is_gap, whole_line};

@@ -159,12 +159,17 @@ fn real_utf8_is_told_from_accidents() {
 
     let gbk = Agreement::new(Encoding::GBK, &[]);
     let bad = lines("gbk", "暂停", 1);
-    for (line, is_legacy) in
-        [("营业", true), ("页", true), ("café", false), ("© 2022", false), ("是", false)]
-    {
-        let line = lines(if is_legacy { "gbk" } else { "utf-8" }, line, 1);
-        let parts = gbk.legacy_parts(&[&bad[..], &line, &bad].concat());
-        assert_eq!(parts.len(), if is_legacy { 1 } else { 2 }, "{line:X?}");
+    for (label, line, count, is_doubtful) in [
+        ("gbk", "营业", 1, false),
+        ("gbk", "页", 2, true),
+        ("utf-8", "café", 2, false),
+        ("utf-8", "© 2022", 2, false),
+        ("utf-8", "是", 2, false),
+    ] {
+        let block = [&bad[..], &lines(label, line, 1), &bad].concat();
+        let parts = gbk.legacy_parts(&block);
+        let doubt = gbk.doubtful_line(&block, &parts);
+        assert_eq!((parts.len(), doubt.is_some()), (count, is_doubtful), "{line}");
     }
     assert_eq!(gbk.find_utf8(&encode("gbk", "7,营业\n")), None);
     assert_eq!(
@@ -174,7 +179,7 @@ fn real_utf8_is_told_from_accidents() {
 }
 
 #[test]
-fn accidental_utf8_at_the_edge_of_legacy_lines_is_legacy() {
+fn accidental_utf8_at_the_edge_of_legacy_lines_is_not_passed_over() {
     let utf8 = lines("utf-8", FRENCH, 5);
     for (label, accident, text) in [
         ("windows-874", "ลบ %s", "คำสั่งซื้อ"),
@@ -184,8 +189,10 @@ fn accidental_utf8_at_the_edge_of_legacy_lines_is_legacy() {
         let (accident, bad) = (lines(label, accident, 1), lines(label, text, 2));
         assert!(str::from_utf8(&accident).is_ok());
         let block = [&utf8[..], &accident, &bad, &accident].concat();
-        let parts = Agreement::new(encoding(label), &[]).legacy_parts(&block);
-        assert_eq!((parts.len(), &parts[0]), (1, &(utf8.len()..block.len())), "{label}");
+        let agreement = Agreement::new(encoding(label), &[]);
+        let parts = agreement.legacy_parts(&block);
+        let doubt = agreement.doubtful_line(&block, &parts).map(|doubt| doubt.line);
+        assert_eq!(doubt.as_ref().unwrap_or(&parts[0]).start, utf8.len(), "{label}");
     }
 }
 

@@ -30,7 +30,7 @@ impl Mending {
         if !self.options.cesu8 {
             return self.mend_lines(block);
         }
-        let (bytes, pairs) = cesu8::join_pairs(&block.bytes);
+        let (bytes, pairs) = cesu8::join_pairs(&block.bytes, self.fallback.is_some());
         let mut new = self.mend_lines(&Block { bytes: bytes.into(), ..*block });
         new.fixed.cesu8 = pairs.iter().map(|&(_, len)| len as u64).sum();
         if let Some(place) = new.objection.as_mut().and_then(|refusal| refusal.place.as_mut()) {
@@ -47,7 +47,8 @@ impl Mending {
         if let Some((label, agreement)) = &self.fallback {
             // The legacy parts alone, each where it is in the block.
             let (mut legacy, mut decoder) = (vec![b'\n'; block.bytes.len()], Decoder::new(*label));
-            for part in agreement.legacy_parts(&block.bytes) {
+            let parts = agreement.legacy_parts(&block.bytes);
+            for part in parts.iter().cloned() {
                 self.keep(block, done..part.start, &mut text, &mut new);
                 let bytes = &block.bytes[part.clone()];
                 new.fixed.fallback += beyond_ascii(bytes);
@@ -63,11 +64,13 @@ impl Mending {
             let check = if block.is_last { Agreement::check_last } else { Agreement::check };
             // A line of UTF-16 can pass for UTF-8, and so be in no part.
             let wide = || Agreement::new(Encoding::UTF_8, &[]).check(&block.bytes, block.offset);
+            let doubt = || Some((agreement.doubtful_line(&block.bytes, &parts)?, Encoding::UTF_8));
             if block.offset < self.disagrees_at.load(Relaxed)
-                && let Some(found) = check(agreement, &legacy, block.offset).or_else(wide)
+                && let found = check(agreement, &legacy, block.offset).or_else(wide)
+                && let Some((found, assumed)) = found.zip(Some(label.encoding())).or_else(doubt)
             {
                 self.disagrees_at.fetch_min(block.offset, Relaxed);
-                disagreement = Some(block.disagreement(found, label.encoding()));
+                disagreement = Some(block.disagreement(found, assumed));
             }
         }
         self.keep(block, done..block.bytes.len(), &mut text, &mut new);

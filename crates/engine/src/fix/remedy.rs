@@ -60,13 +60,13 @@ fn by_bad_lines(refusal: &mut Refusal, survey: &Survey) -> Option<Remedy> {
     }
     let encoding = detection.encoding().filter(|_| !detection.is_ambiguous())?;
     let fallback = Fallback::new(encoding.into())?;
-    if !Decoder::new(Label::guessed(encoding)).accepts(&legacy, true)
-        || Agreement::new(encoding, &[]).check(&legacy, 0).is_some()
-    {
+    let agrees = |text| Agreement::new(encoding, &[]).check(text, 0).is_none();
+    if !Decoder::new(Label::guessed(encoding)).accepts(&legacy, true) || !agrees(&legacy) {
         return None;
     }
+    let is_all_seen = survey.size == survey.head.len() as u64;
     let is_wholly_legacy =
-        !is_mixed && (survey.utf8_len == 0 || survey.size == survey.head.len() as u64);
+        !is_mixed && (survey.utf8_len == 0 || is_all_seen && agrees(&survey.head));
     let is_sure = !has_utf8
         && detection.is_safe_to_rewrite()
         && !has_cut_character(&legacy)

@@ -121,7 +121,7 @@ impl Survey {
 
     /// What `fallback` would read of the bad lines, or all those that stay bad if there is none.
     pub fn legacy_text(&self, cesu8: bool, fallback: Option<Encoding>) -> Vec<u8> {
-        let joined = cesu8.then(|| cesu8::join_pairs(&self.bad_lines).0);
+        let joined = cesu8.then(|| cesu8::join_pairs(&self.bad_lines, fallback.is_some()).0);
         let bytes = joined.as_ref().unwrap_or(&self.bad_lines);
         let parts = match fallback {
             Some(fallback) => Agreement::new(fallback, &[]).legacy_parts(bytes),

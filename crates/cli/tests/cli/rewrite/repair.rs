@@ -69,6 +69,36 @@ fn a_fallback_reads_whole_lines() {
 }
 
 #[test]
+fn a_well_formed_line_is_read_in_the_fallback_only_if_that_is_clear() {
+    for line in ["1,未処理\n", "1,月曜日\n"] {
+        let bad = "2,倉庫の在庫表を更新しました。\n3,明日の会議は午後三時から始まります。\n";
+        let bytes = joined(&[("utf-8", line), ("euc-jp", bad)]);
+        assert_fixes(bytes, "repair --fallback euc-jp", &[line, bad].concat());
+    }
+    let close = joined(&[("utf-8", "1,в\n"), ("cp1251", RUSSIAN)]);
+    let message = "line 1, byte 0: this line may be windows-1251, not utf-8";
+    assert_untouched(&close, "repair f --fallback cp1251 --write", 1, message);
+    let copy = holding(&close).run("repair f --fallback cp1251").exits(0).says(message);
+    assert_eq!(copy.text(), format!("1,в\n{RUSSIAN}"));
+
+    let apart = [("gbk", SIMPLIFIED), ("utf-8", FRENCH), ("gbk", "取值\n"), ("utf-8", FRENCH)];
+    assert_untouched(joined(&apart), "repair f --fallback gbk --write", 1, "line 3, byte");
+}
+
+#[test]
+fn the_nul_of_java_is_not_taken_from_a_legacy_line() {
+    let legacy = "他纮先生来了，请到前台登记。\n";
+    let bytes = [&b"a\xC0\x80b\n"[..], &encode("gbk", legacy)].concat();
+    assert_fixes(bytes, "repair --cesu8 --fallback gbk", &format!("a\0b\n{legacy}"));
+}
+
+#[test]
+fn a_short_line_of_utf8_makes_the_advice_a_fallback() {
+    let bytes = joined(&[("utf-8", "1,北京\n"), ("gbk", &SIMPLIFIED.repeat(3))]);
+    assert_untouched(bytes, "repair f --write", 1, "try: utf8scan repair --fallback gbk");
+}
+
+#[test]
 fn every_line_must_agree_with_a_fallback() {
     let args = "repair f --write --fallback latin1";
     let bytes = joined(&[("utf-8", &RUSSIAN.repeat(5)), ("cp1251", "Оплата получена\n")]);
