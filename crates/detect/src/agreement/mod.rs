@@ -6,6 +6,7 @@
 mod accident;
 mod contest;
 mod place;
+mod starts;
 mod suspects;
 mod utf8;
 mod western;

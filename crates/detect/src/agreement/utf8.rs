@@ -10,6 +10,7 @@ use utf8scan::utf8_chunks;
 
 use super::Agreement;
 use super::place::{Disagreement, line_around};
+use super::starts::{next_pair, next_word};
 use crate::Encoding;
 use crate::lines::{Contender, whole_line};
 use crate::model::BIT;
@@ -151,51 +152,6 @@ pub fn ill_formed_lines(block: &[u8]) -> impl Iterator<Item = Range<usize>> {
         at = line.end;
         Some(line)
     })
-}
-
-/// Whether these are the first two bytes of a UTF-8 character, roughly.
-fn is_pair(lead: u8, next: u8) -> bool {
-    matches!(lead, 0xC2..=0xF4) & matches!(next, 0x80..=0xBF)
-}
-
-fn next_pair(bytes: &[u8], from: usize) -> Option<usize> {
-    next_pair_after::<false>(bytes, from)
-}
-
-/// The first such pair from `from` on that has nothing but ASCII before it.
-fn next_word(bytes: &[u8], from: usize) -> Option<usize> {
-    next_pair_after::<true>(bytes, from)
-}
-
-#[inline]
-fn next_pair_after<const ASCII: bool>(bytes: &[u8], from: usize) -> Option<usize> {
-    const STEP: usize = 16;
-    let is_start = |&at: &usize| {
-        is_pair(bytes[at], bytes[at + 1]) && (!ASCII || at == 0 || bytes[at - 1].is_ascii())
-    };
-    let end = bytes.len().saturating_sub(1);
-    let mut at = from.max(1);
-    if let Some(first) = (from..at.min(end)).find(is_start) {
-        return Some(first);
-    }
-    // The high bits of three shifted copies say where `11xxxxxx 10xxxxxx` starts.
-    while let Some(step) = bytes.get(at - 1..).and_then(<[u8]>::first_chunk::<{ STEP + 2 }>) {
-        let word =
-            |shift: usize| u128::from_le_bytes(*step[shift..].first_chunk().expect("it fits"));
-        let (before, lead, next) = (if ASCII { word(0) } else { 0 }, word(1), word(2));
-        let high_bits = u128::from_le_bytes([0x80; STEP]);
-        match !before & lead & lead << 1 & next & !(next << 1) & high_bits {
-            0 => at += STEP,
-            found => {
-                at += found.trailing_zeros() as usize / 8;
-                if is_start(&at) {
-                    return Some(at);
-                }
-                at += 1;
-            }
-        }
-    }
-    (at..end).find(is_start)
 }
 
 /// The start of `bytes`, up to the end of its line or the first word that is not UTF-8.
