@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use wide::u8x16;
+
 /// Room for the text of `len` bytes. One byte gives at most three, and the rest is for what a codec
 /// held back or writes past the end.
 pub(super) fn room_for(len: usize) -> usize {
@@ -68,9 +70,9 @@ pub(super) fn copy_ascii(bytes: &[u8], text: &mut [u8]) -> usize {
     let mut len = 0;
     for block in bytes.as_chunks::<16>().0 {
         text[len..len + 16].copy_from_slice(block);
-        let high_bits = u128::from_le_bytes(*block) & u128::from_le_bytes([0x80; 16]);
+        let high_bits = u8x16::from(*block).to_bitmask();
         if high_bits != 0 {
-            return len + high_bits.trailing_zeros() as usize / 8;
+            return len + high_bits.trailing_zeros() as usize;
         }
         len += 16;
     }

@@ -13,9 +13,9 @@ use super::decoded::{Decoded, Packed, copy_ascii};
 use crate::{Encoding, Label};
 
 /// The text of each character that has been met, as a [`Packed`]: those of two bytes, and then those
-/// of one, such as half-width katakana.
-type Cache = [AtomicU32; PAIRS + 0x80];
-const PAIRS: usize = 0x80 << 8;
+/// of one, such as half-width katakana. ASCII is left out, so that a run of pairs ends at it.
+type Cache = [AtomicU32; PAIRS + 0x100];
+const PAIRS: usize = 1 << 16;
 
 pub(super) struct MultiByte {
     label: Label,
@@ -27,19 +27,17 @@ impl MultiByte {
         static CACHES: [OnceLock<Box<Cache>>; Encoding::COUNT] =
             [const { OnceLock::new() }; Encoding::COUNT];
         let cache = CACHES[label.encoding().index()].get_or_init(|| {
-            let entries: Box<[_]> = (0..PAIRS + 0x80).map(|_| AtomicU32::new(0)).collect();
+            let entries: Box<[_]> = (0..PAIRS + 0x100).map(|_| AtomicU32::new(0)).collect();
             entries.try_into().expect("it has that length")
         });
         Self { label, cache }
     }
 
-    /// The entry for a `character` that is not ASCII, if the cache has room for one so long.
+    /// The entry for `character`, if the cache has room for one so long.
     fn entry(&self, character: &[u8]) -> Option<&AtomicU32> {
         match *character {
-            [byte] => Some(&self.cache[PAIRS + usize::from(byte & 0x7F)]),
-            [lead, trail] => {
-                Some(&self.cache[usize::from(u16::from_be_bytes([lead & 0x7F, trail]))])
-            }
+            [byte] => Some(&self.cache[PAIRS + usize::from(byte)]),
+            [lead, trail] => Some(&self.cache[usize::from(u16::from_le_bytes([lead, trail]))]),
             _ => None,
         }
     }
@@ -51,6 +49,9 @@ impl MultiByte {
     pub(super) fn decode(&self, bytes: &[u8], text: &mut [u8]) -> Decoded {
         let (mut read, mut written) = (0, 0);
         loop {
+            for pair in bytes[read..].as_chunks::<2>().0.iter().map_while(|it| self.cached(it)) {
+                (read, written) = (read + 2, pair.write(text, written));
+            }
             (read, written) = match bytes[read..] {
                 [] => return Decoded::clean(read, written),
                 [0..0x80, 0..0x80, ..] if read + 16 <= bytes.len() => {
@@ -61,20 +62,16 @@ impl MultiByte {
                     text[written] = ascii;
                     (read + 1, written + 1)
                 }
-                [lead, ref rest @ ..] => {
-                    if let Some(pair) = rest.first().and_then(|&trail| self.cached(&[lead, trail]))
-                    {
-                        (read + 2, pair.write(text, written))
-                    } else if let Some(single) = self.cached(&[lead]) {
-                        (read + 1, single.write(text, written))
-                    } else {
+                [byte, ..] => match self.cached(&[byte]) {
+                    Some(single) => (read + 1, single.write(text, written)),
+                    None => {
                         let step = self.decode_one(&bytes[read..], &mut text[written..]);
                         if step.written == 0 {
                             return Decoded { read: read + step.read, written, error: step.error };
                         }
                         (read + step.read, written + step.written)
                     }
-                }
+                },
             };
         }
     }
