@@ -18,11 +18,14 @@ const BLOCK_LEN: usize = 192 << 10;
 const ROOM: usize = BLOCK_LEN + TAIL_LEN;
 
 /// Part of a text. A character never straddles two, except in ISO-2022-JP.
+#[derive(Default)]
 pub struct Block<'a> {
     pub bytes: Cow<'a, [u8]>,
     pub offset: u64,
     pub is_first: bool,
     pub is_last: bool,
+    /// Empty memory for its new text. Fresh memory costs more in page faults than a repair does.
+    pub spare: Cell<Vec<u8>>,
 }
 
 /// What a block has become. The places in it count lines from the start of the block.
@@ -78,7 +81,8 @@ pub fn for_each_block<T: Send>(
     let (is_stream, offset) = (matches!(input, Input::Stream(_)), skip as u64);
     let mut reader: Box<dyn Read> = match input {
         Input::Bytes(bytes) if bytes.len() <= ROOM => {
-            let only = Block { bytes: bytes[skip..].into(), offset, is_first: true, is_last: true };
+            let (bytes, spare) = (bytes[skip..].into(), Cell::default());
+            let only = Block { bytes, offset, is_first: true, is_last: true, spare };
             return merge(&only, work(&only)).map(drop);
         }
         Input::Positioned(input) => Box::new(input.reader_from(0)),
@@ -88,14 +92,14 @@ pub fn for_each_block<T: Send>(
     let cut = &|bytes: &[u8]| block_end(encoding, is_mixed, bytes);
     let mut cutter = Cutter { reader, is_stream, cut, rest: Vec::new(), next: Some(offset) };
     // A block that has been merged gives its memory to the next.
-    let spare = Cell::new(Vec::new());
-    let next = || cutter.next.take().map(|at| cutter.read(at, at == offset, spare.take()));
+    let used = Cell::new(Block::default());
+    let next = || cutter.next.take().map(|at| cutter.read(at, at == offset, used.take()));
     let is_serial = is_stream || encoding == Encoding::ISO_2022_JP;
     let ahead = if is_serial { 1 } else { 2 * rayon::current_num_threads() };
     let work = |(): &mut (), block: io::Result<Block<'static>>| block.map(|it| (work(&it), it));
     let mut merge = |done: io::Result<(T, Block<'static>)>| {
         let (result, block) = done?;
-        merge(&block, result).inspect(|_| spare.set(block.bytes.into_owned()))
+        merge(&block, result).inspect(|_| used.set(block))
     };
     let flow = ordered::map(iter::from_fn(next), ahead, &mut (), work, |done| match merge(done) {
         Ok(Continue(())) => Continue(()),
@@ -115,13 +119,8 @@ struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
-    fn read<'b>(
-        &mut self,
-        offset: u64,
-        is_first: bool,
-        mut room: Vec<u8>,
-    ) -> io::Result<Block<'b>> {
-        let mut filled = self.rest.len();
+    fn read<'b>(&mut self, offset: u64, is_first: bool, used: Block<'b>) -> io::Result<Block<'b>> {
+        let (mut room, mut filled) = (used.bytes.into_owned(), self.rest.len());
         room.resize(ROOM, 0);
         room[..filled].copy_from_slice(&self.rest);
         let (len, is_last) = loop {
@@ -137,6 +136,6 @@ impl Cutter<'_> {
         room[len..filled].clone_into(&mut self.rest);
         room.truncate(len);
         self.next = (!is_last).then_some(offset + len as u64);
-        Ok(Block { bytes: room.into(), offset, is_first, is_last })
+        Ok(Block { bytes: room.into(), offset, is_first, is_last, ..used })
     }
 }

@@ -39,7 +39,7 @@ impl Decoding {
     }
 
     fn decode(self, block: &Block<'_>, decoder: &mut Decoder, is_last: bool) -> NewBlock {
-        let (mut text, mut new) = (Vec::new(), NewBlock::default());
+        let (mut text, mut new) = (block.spare.take(), NewBlock::default());
         decoder.seek(block.offset);
         if self.lossy {
             decoder.decode_lossy(&block.bytes, is_last, &mut text, |lost| {

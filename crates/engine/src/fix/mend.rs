@@ -31,7 +31,8 @@ impl Mending {
             return self.mend_lines(block);
         }
         let (bytes, pairs) = cesu8::join_pairs(&block.bytes, self.fallback.is_some());
-        let mut new = self.mend_lines(&Block { bytes: bytes.into(), ..*block });
+        let spare = block.spare.take().into();
+        let mut new = self.mend_lines(&Block { bytes: bytes.into(), spare, ..*block });
         new.fixed.cesu8 = pairs.iter().map(|&(_, len)| len as u64).sum();
         if let Some(place) = new.objection.as_mut().and_then(|refusal| refusal.place.as_mut()) {
             // A pair has lost two of its six bytes, and a NUL one of its two.
@@ -43,7 +44,8 @@ impl Mending {
 
     fn mend_lines(&self, block: &Block<'_>) -> NewBlock {
         let (mut new, mut done, mut disagreement) = (NewBlock::default(), 0, None);
-        let mut text = Vec::with_capacity(2 * block.bytes.len());
+        let mut text = block.spare.take();
+        text.reserve(2 * block.bytes.len());
         if let Some((label, agreement)) = &self.fallback {
             // The legacy parts alone, each where it is in the block.
             let (mut legacy, mut decoder) = (vec![b'\n'; block.bytes.len()], Decoder::new(*label));

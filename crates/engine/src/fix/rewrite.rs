@@ -54,6 +54,10 @@ impl Plan {
             fixed.add(Fixed { warning: warning.map(|it| it.below(lines)), ..new.fixed });
             fixed.size = block.offset + block.bytes.len() as u64;
             (lines, runs) = (lines + more_lines, runs + more_runs);
+            if let Some(mut text) = new.text {
+                text.clear();
+                block.spare.set(text);
+            }
             Ok(Continue(()))
         })?;
         let is_data = is_binary(runs, fixed.size) || self.mode == Mode::ReplaceFound && runs > 0;
