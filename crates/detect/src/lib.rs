@@ -46,6 +46,7 @@ mod remainder;
 mod sample;
 pub mod strays;
 mod utf16;
+mod window;
 
 pub use agreement::{Agreement, Disagreement, ill_formed_lines};
 pub use boundary::block_end;

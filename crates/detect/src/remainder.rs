@@ -1,5 +1,6 @@
 //! Checks on the input that follows the sample, for the few readings that still have a chance.
 
+use crate::window::{WINDOW, Window};
 use crate::{Decoder, Encoding};
 
 /// Checks that an input is well-formed in an encoding other than UTF-8.
@@ -71,11 +72,16 @@ impl NewBytes {
     /// How many bytes come before the first new one.
     fn known_len(&self, bytes: &[u8]) -> usize {
         let is_new = |byte: &u8| self.is_new[usize::from(*byte)];
-        // Without a branch for each byte, a block takes a fraction of the time.
-        let is_known = |block: &&[u8; 64]| {
-            block.is_ascii() || !block.iter().fold(false, |any, byte| any | is_new(byte))
+        // Latin text has few bytes to look up. Either way, no branch depends on one of them.
+        let is_known = |block: &&[u8; WINDOW]| {
+            let (mut places, mut has_new) = (Window::new(*block).high(), false);
+            for _ in 0..6 {
+                has_new |= is_new(&block[places.trailing_zeros() as usize % WINDOW]);
+                places &= places.wrapping_sub(1);
+            }
+            !has_new && (places == 0 || !block.iter().fold(false, |any, byte| any | is_new(byte)))
         };
-        let skipped = 64 * bytes.as_chunks().0.iter().take_while(is_known).count();
+        let skipped = WINDOW * bytes.as_chunks().0.iter().take_while(is_known).count();
         bytes[skipped..].iter().position(is_new).map_or(bytes.len(), |at| skipped + at)
     }
 }

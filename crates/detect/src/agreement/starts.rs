@@ -1,20 +1,19 @@
 //! Finds where UTF-8 may start in legacy text, by a bit for each byte of a window.
 
-use wide::{i8x16, u8x16};
+use crate::window::{WINDOW, Window};
 
-const WINDOW: usize = 64;
 /// The places that one window settles. Each needs the byte before it and the three after.
 const STEP: usize = WINDOW - 4;
 
 /// The first lead byte from `from` on that a continuation byte follows.
 pub(super) fn next_pair(bytes: &[u8], from: usize) -> Option<usize> {
-    next_place(bytes, from, Window::pairs)
+    next_place(bytes, from, pairs)
 }
 
 /// The first such pair with ASCII before it that is well-formed as far as four bytes show.
 pub(super) fn next_word(bytes: &[u8], from: usize) -> Option<usize> {
     next_place(bytes, from, |window| {
-        let (ascii, pairs) = (!window.below(0), window.pairs());
+        let (ascii, pairs) = (!window.high(), pairs(window));
         let starts = ascii << 1 & pairs;
         if starts == 0 {
             return 0;
@@ -26,40 +25,24 @@ pub(super) fn next_word(bytes: &[u8], from: usize) -> Option<usize> {
 }
 
 #[inline(always)]
-fn next_place(bytes: &[u8], from: usize, places: impl Fn(&Window) -> u64) -> Option<usize> {
-    (from..bytes.len()).step_by(STEP).find_map(|at| {
-        let found = places(&Window::before(bytes, at)) >> 1 & ((1 << STEP) - 1);
-        (found != 0).then(|| at + found.trailing_zeros() as usize)
-    })
+fn pairs(window: &Window) -> u64 {
+    window.below(0xF5) & !window.below(0xC2) & window.below(0xC0) >> 1
 }
 
-struct Window([i8x16; WINDOW / 16]);
-
-impl Window {
-    /// The one that starts a byte before `at`, with NULs around `bytes`.
-    #[inline(always)]
-    fn before(bytes: &[u8], at: usize) -> Self {
-        let whole = bytes.get(at.wrapping_sub(1)..).and_then(<[u8]>::first_chunk).copied();
+/// The first of `places` from `from` on. Each window starts a byte early, and NULs surround `bytes`.
+#[inline(always)]
+fn next_place(bytes: &[u8], from: usize, places: impl Fn(&Window) -> u64) -> Option<usize> {
+    (from..bytes.len()).step_by(STEP).find_map(|at| {
+        let whole = bytes.get(at.wrapping_sub(1)..at + WINDOW - 1).map(Window::new);
         let window = whole.unwrap_or_else(|| {
             let rest = &bytes[at.saturating_sub(1)..bytes.len().min(at + WINDOW - 1)];
             let mut padded = [0; WINDOW];
             padded[usize::from(at == 0)..][..rest.len()].copy_from_slice(rest);
-            padded
+            Window::new(&padded)
         });
-        Self(std::array::from_fn(|i| u8x16::from(window.as_chunks().0[i]).cast_signed()))
-    }
-
-    /// The bytes beyond ASCII that are less than `limit`, or all of them if that is 0.
-    #[inline(always)]
-    fn below(&self, limit: u8) -> u64 {
-        let places = |lanes: &i8x16| lanes.simd_lt(i8x16::splat(limit.cast_signed())).to_bitmask();
-        self.0.iter().rfold(0, |later, lanes| later << 16 | u64::from(places(lanes)))
-    }
-
-    #[inline(always)]
-    fn pairs(&self) -> u64 {
-        self.below(0xF5) & !self.below(0xC2) & self.below(0xC0) >> 1
-    }
+        let found = places(&window) >> 1 & ((1 << STEP) - 1);
+        (found != 0).then(|| at + found.trailing_zeros() as usize)
+    })
 }
 
 #[cfg(test)]

@@ -12,8 +12,8 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use crate::Encoding;
 use crate::lines::{Contender, is_gap};
 use crate::model::BIT;
+use crate::window::{WINDOW, Window};
 
-const WINDOW: usize = u64::BITS as usize;
 /// How far around a suspect window its lines are judged.
 const REACH: usize = 128;
 /// The lead that makes a window suspect. The table sees only pairs, and so only part of a lead.
@@ -66,14 +66,15 @@ impl Surprises {
         let (mut peaks, mut lead, mut carry) = (Vec::new(), 0, 0);
         let mut padded = [b'\n'; WINDOW + 1];
         for start in (0..block.len()).step_by(WINDOW) {
-            let window = block[start..].first_chunk().unwrap_or_else(|| {
+            let window: &[u8; WINDOW + 1] = block[start..].first_chunk().unwrap_or_else(|| {
                 padded[..block.len() - start].copy_from_slice(&block[start..]);
                 &padded
             });
-            let mut places = high_bits(&window[..WINDOW], |word| word);
+            let lanes = Window::new(window);
+            let mut places = lanes.high();
             if !is_single_byte {
                 // Half-width kana, A1 to DF, are characters by themselves.
-                let kana = || high_bits(&window[..WINDOW], |word| word << 1 ^ word << 2);
+                let kana = || lanes.below(0xE0) & !lanes.below(0xA0);
                 places &=
                     !second_bytes(if has_kana { places & !kana() } else { places }, &mut carry);
             }
@@ -150,13 +151,4 @@ fn second_bytes(could_start: u64, carry: &mut u64) -> u64 {
     let seconds = marks ^ (could_start | *carry);
     *carry = (marks & could_start) >> 63;
     seconds
-}
-
-/// The high bit of each byte of `window`, the first lowest, after `change` to each eight.
-#[inline]
-fn high_bits(window: &[u8], change: impl Fn(u64) -> u64) -> u64 {
-    // The product gathers the high bits of eight bytes in its top byte.
-    let gather = |word: u64| (word & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081);
-    let words = window.as_chunks().0.iter().map(|&word| change(u64::from_le_bytes(word)));
-    words.rev().fold(0, |bits, word| bits << 8 | gather(word) >> 56)
 }
