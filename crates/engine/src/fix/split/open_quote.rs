@@ -38,8 +38,9 @@ impl OpenQuote {
             is_quoted = !is_quoted;
         }
         if let Some(offset) = opening {
-            self.before = *from;
-            self.before.advance(view, offset, &judge.check);
+            // No record has ended since, so only the lines are counted again.
+            self.before = Extent { quotes: judge.extent.quotes, ..*from };
+            self.before.advance(view, offset, &Check::default());
         }
     }
 
