@@ -51,8 +51,10 @@ pub(super) fn find_late(text: Cursor<'_>, found: &mut Found) {
     }
 }
 
+/// Or with a chunk of Sweave, a template's tag, or a group.
 fn starts_with_command(text: Cursor<'_>) -> bool {
-    text.lines_after_comments("%").next().is_some_and(|line| line.trimmed().sees(&["\\"]))
+    let starts = ["\\", "<<", "<%", "{%", "{\\"];
+    text.lines_after_comments("%").next().is_some_and(|line| line.trimmed().sees(&starts))
 }
 
 fn labels(mut text: Cursor<'_>) -> Labels {
@@ -75,6 +77,8 @@ fn labels(mut text: Cursor<'_>) -> Labels {
                     while text.skip_past(b"\\end").is_some() && !text.sees(&VERBATIM) {}
                 }
             }
+            // A file that the preamble writes may be a document itself.
+            b'\\' if text.eat(b"end{filecontents") => is_preamble = true,
             b'\\' if text.eat(b"verb") => {
                 if let Some(delimiter) = text.peek().filter(|byte| !byte.is_ascii_alphabetic()) {
                     text.at += 1;

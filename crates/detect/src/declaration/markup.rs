@@ -134,6 +134,8 @@ impl Cursor<'_> {
             found.extend(Form::Xml, self.xml_label());
         } else if self.eat(b"%@") {
             self.read_directive(found);
+        } else if self.sees(&["?", "%"]) {
+            self.read_server_code(found);
         } else if self.peek()?.is_ascii_alphabetic() {
             let tag = self.take_while(|byte| !byte.is_ascii_whitespace() && !b"/>".contains(&byte));
             let label = self.charset_attribute();
@@ -146,6 +148,20 @@ impl Cursor<'_> {
             }
         }
         Some(())
+    }
+
+    /// In PHP, ASP and their like, `<` is an operator. Only the labels that they print count.
+    fn read_server_code(&mut self, found: &mut Found) {
+        let (start, end) = (self.at, if self.eat(b"?") { "?>" } else { "%>" });
+        self.skip_past(end.as_bytes());
+        let mut code = self.within(start..self.at);
+        while code.skip_past(b"<").is_some() {
+            if code.eat(b"meta") && code.skip_space() {
+                found.extend(Form::Html, code.charset_attribute());
+            } else {
+                found.extend(Form::Xml, code.xml_label());
+            }
+        }
     }
 
     /// JSP reads a page in its `pageEncoding`, or else in the charset of its `contentType`.

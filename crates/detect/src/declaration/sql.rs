@@ -12,6 +12,12 @@ use super::table::after;
 const STATEMENTS: [&str; 9] =
     ["set ", "create ", "drop ", "begin", "start ", "select ", "alter ", "use ", "/*!"];
 
+/// What `SET NAMES` takes besides the encodings that can be decoded here.
+const MYSQL_ONLY: [&str; 10] = [
+    "armscii8", "binary", "dec8", "default", "eucjpms", "geostd8", "hp8", "keybcs2", "macce",
+    "swe7",
+];
+
 pub(super) fn find(text: Cursor<'_>, found: &mut Found) {
     let script = first_statement(text);
     let lines = || script.into_iter().flat_map(statement_lines).flat_map(statements);
@@ -183,7 +189,13 @@ fn mysql_label(mut line: Cursor<'_>) -> Option<Range<usize>> {
     let is_label = eat_word(&mut line, "set")
         && (eat_word(&mut line, "names")
             || eat_word(&mut line, "character") && eat_word(&mut line, "set"));
-    is_label.then(|| value(line))
+    // Prose and Tcl say "set names" too.
+    let is_known = |label: &Range<usize>| {
+        let name = str::from_utf8(&line.text[label.clone()]).unwrap_or_default();
+        Form::Mysql.meaning(name).is_some()
+            || MYSQL_ONLY.iter().any(|it| it.eq_ignore_ascii_case(name))
+    };
+    is_label.then(|| value(line)).filter(is_known)
 }
 
 fn value(line: Cursor<'_>) -> Range<usize> {

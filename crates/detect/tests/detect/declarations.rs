@@ -20,6 +20,11 @@ fn declarations_are_found_as_people_write_them() {
         r#"<meta http-equiv="Content-Type" content="text/html; charset=GB2312" />"#,
         r#"<meta content='text/html;charset="GB2312"' http-equiv=content-type>"#,
         r#"<meta name="a>b"><!--><meta charset=" GB2312 ">"#,
+        r#"<?php $q = "WHERE `id`<10 AND a<b AND c=".$c; ?><meta charset="GB2312">"#,
+        r#"<% strip(s, "<textarea>") %><meta charset="GB2312">"#,
+        r#"<?php if ($a<$b) echo '<meta charset="GB2312">';"#,
+        "<<setup>>=\nx <- 1\n@\n\\documentclass{book}\n\\usepackage[GB2312]{inputenc}",
+        "\\begin{filecontents}{a}\\begin{document}\\end{filecontents}\\usepackage[GB2312]{inputenc}",
         r#"{% load static %}<html><script src="a"></script><meta charset=GB2312 >"#,
     ] {
         assert_eq!(labels(head), ["GB2312"], "{head}");
@@ -303,6 +308,8 @@ fn some_labels_count_at_any_depth() {
         ("ALTER ROLE a\n  SET client_encoding = 'gbk';", None),
         ("Do so; set client_encoding to gbk;", None),
         ("Set names aside.", None),
+        ("set names are listed below;", None),
+        ("SET NAMES hp8;", Some((Form::Mysql, "hp8"))),
         ("SET NAMES is how MySQL says it", None),
         ("run(\"SET client_encoding = 'gbk';\")", None),
         ("write(a, _binary 'b')", None),
