@@ -104,8 +104,8 @@ impl Agreement {
             if !is_single_byte && errors.nth(run.len() / 8 + 1).is_some() {
                 continue;
             }
-            // Within a word that is ill-formed, two letters easily pass for one character.
-            let is_in_word = is_single_byte && !utf8scan::is_valid(run);
+            // Two letters easily pass for one character, within a word or as all of one.
+            let is_in_word = is_single_byte && !utf8scan::is_valid(run) || self.spells(run);
             let doubt = if is_in_word { IN_LEGACY_TEXT - IN_MIXED_TEXT } else { 0 };
             let ahead = self.utf8_lead(line, start..at) - doubt;
             lead += ahead.max(0);
@@ -122,6 +122,14 @@ impl Agreement {
         }
         parts.retain(|part| !part.is_empty() && lead > self.margin(IN_MIXED_TEXT));
         parts
+    }
+
+    /// Whether `bytes` are, beyond ASCII, only letters of an alphabet other than Latin, as "её" is.
+    pub(super) fn spells(&self, bytes: &[u8]) -> bool {
+        self.encoding().single_byte_characters().is_some_and(|table| {
+            let mut characters = bytes.iter().map(|&byte| table[usize::from(byte)]);
+            characters.all(|it| it.is_ascii() || it >= '\u{370}' && it.is_alphabetic())
+        })
     }
 
     fn margin(&self, for_single_byte: i32) -> i32 {

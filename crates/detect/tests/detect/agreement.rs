@@ -167,8 +167,8 @@ fn real_utf8_is_told_from_accidents() {
         ("utf-8", "是", 2, false),
     ] {
         let block = [&bad[..], &lines(label, line, 1), &bad].concat();
-        let parts = gbk.legacy_parts(&block);
-        let doubt = gbk.doubtful_line(&block, &parts);
+        let mut parts = gbk.legacy_parts(&block);
+        let doubt = gbk.add_accidents(&block, &mut parts);
         assert_eq!((parts.len(), doubt.is_some()), (count, is_doubtful), "{line}");
     }
     assert_eq!(gbk.find_utf8(&encode("gbk", "7,营业\n")), None);
@@ -190,8 +190,8 @@ fn accidental_utf8_at_the_edge_of_legacy_lines_is_not_passed_over() {
         assert!(str::from_utf8(&accident).is_ok());
         let block = [&utf8[..], &accident, &bad, &accident].concat();
         let agreement = Agreement::new(encoding(label), &[]);
-        let parts = agreement.legacy_parts(&block);
-        let doubt = agreement.doubtful_line(&block, &parts).map(|doubt| doubt.line);
+        let mut parts = agreement.legacy_parts(&block);
+        let doubt = agreement.add_accidents(&block, &mut parts).map(|doubt| doubt.line);
         assert_eq!(doubt.as_ref().unwrap_or(&parts[0]).start, utf8.len(), "{label}");
     }
 }

@@ -49,8 +49,10 @@ impl Mending {
         if let Some((label, agreement)) = &self.fallback {
             // The legacy parts alone, each where it is in the block.
             let (mut legacy, mut decoder) = (vec![b'\n'; block.bytes.len()], Decoder::new(*label));
-            let parts = agreement.legacy_parts(&block.bytes);
-            for part in parts.iter().cloned() {
+            let mut parts = agreement.legacy_parts(&block.bytes);
+            let doubt =
+                agreement.add_accidents(&block.bytes, &mut parts).zip(Some(Encoding::UTF_8));
+            for part in parts {
                 self.keep(block, done..part.start, &mut text, &mut new);
                 let bytes = &block.bytes[part.clone()];
                 new.fixed.fallback += beyond_ascii(bytes);
@@ -66,10 +68,9 @@ impl Mending {
             let check = if block.is_last { Agreement::check_last } else { Agreement::check };
             // A line of UTF-16 can pass for UTF-8, and so be in no part.
             let wide = || Agreement::new(Encoding::UTF_8, &[]).check(&block.bytes, block.offset);
-            let doubt = || Some((agreement.doubtful_line(&block.bytes, &parts)?, Encoding::UTF_8));
             if block.offset < self.disagrees_at.load(Relaxed)
                 && let found = check(agreement, &legacy, block.offset).or_else(wide)
-                && let Some((found, assumed)) = found.zip(Some(label.encoding())).or_else(doubt)
+                && let Some((found, assumed)) = found.zip(Some(label.encoding())).or(doubt)
             {
                 self.disagrees_at.fetch_min(block.offset, Relaxed);
                 disagreement = Some(block.disagreement(found, assumed));

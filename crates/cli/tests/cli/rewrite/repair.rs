@@ -86,6 +86,22 @@ fn a_well_formed_line_is_read_in_the_fallback_only_if_that_is_clear() {
 }
 
 #[test]
+fn a_legacy_word_that_passes_for_utf8_is_read_with_its_like() {
+    for (label, word, line) in [
+        ("koi8-r", "её", "Распечатайте её и отправьте нам по почте.\n"),
+        ("cp1251", "Её", "Программа вызывается один раз. Её можно остановить.\n"),
+        ("euc-kr", "체크", "주문 내역을 체크 하시기 바랍니다.\n"),
+        ("gbk", "页", "请翻到下一页，继续阅读使用说明。\n"),
+    ] {
+        let legacy = format!("{line}{word}\n{line}");
+        let bytes = joined(&[("utf-8", FRENCH), (label, &legacy)]);
+        assert_fixes(bytes, &format!("repair --fallback {label}"), &format!("{FRENCH}{legacy}"));
+    }
+    let unsupported = joined(&[("koi8-r", &format!("{RUSSIAN}её\n{RUSSIAN}"))]);
+    assert_untouched(unsupported, "repair f --fallback koi8-r --write", 1, "may be koi8-r");
+}
+
+#[test]
 fn the_nul_of_java_is_not_taken_from_a_legacy_line() {
     let legacy = "他纮先生来了，请到前台登记。\n";
     let bytes = [&b"a\xC0\x80b\n"[..], &encode("gbk", legacy)].concat();
