@@ -7,17 +7,17 @@ use std::sync::Arc;
 ///
 /// Neither part need be UTF-8 or printable, so escape them for a terminal.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Name(Arc<(PathBuf, Vec<Vec<u8>>)>);
+pub struct Name(Arc<Path>, Option<Arc<[Vec<u8>]>>);
 
 impl Name {
     /// The name of the file at `path` itself.
     pub fn of(path: impl Into<PathBuf>) -> Self {
-        Self(Arc::new((path.into(), Vec::new())))
+        Self(path.into().into(), None)
     }
 
     /// As given or found.
     pub fn path(&self) -> &Path {
-        &self.0.0
+        &self.0
     }
 
     /// The path as the bytes that the system has for it.
@@ -27,7 +27,7 @@ impl Name {
 
     /// Outermost first, as the archives spell them. A layer of compression adds none.
     pub fn members(&self) -> &[Vec<u8>] {
-        &self.0.1
+        self.1.as_deref().unwrap_or_default()
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -35,6 +35,6 @@ impl Name {
     }
 
     pub(crate) fn with_members(&self, members: &[Vec<u8>]) -> Self {
-        Self(Arc::new((self.path().to_owned(), members.to_vec())))
+        Self(self.0.clone(), (!members.is_empty()).then(|| members.into()))
     }
 }

@@ -17,14 +17,17 @@ pub(crate) fn is_intact_header(bytes: &[u8]) -> bool {
     if !is_octal(&block[CHECKSUM]) || !block.contains(&0) {
         return false;
     }
-    let sum = |value: fn(u8) -> i32| {
-        let total = |bytes: &[u8]| bytes.iter().map(|&byte| value(byte)).sum::<i32>();
+    let sum = |value: fn(u8) -> u16| {
+        // Half a block cannot overflow 16 bits, in which more bytes are added at once.
+        let of_half = |half: &[u8]| half.iter().map(|&byte| value(byte)).sum::<u16>();
+        let total =
+            |bytes: &[u8]| bytes.chunks(BLOCK_LEN / 2).map(of_half).map(u32::from).sum::<u32>();
         total(block) - total(&block[CHECKSUM]) + total(&[b' '; 8])
     };
+    let unsigned = sum(u16::from);
     // Some old writers summed signed bytes.
-    Header::from_byte_slice(block).cksum().is_ok_and(|stored| {
-        stored == sum(i32::from) as u32 || stored == sum(|byte| (byte as i8).into()) as u32
-    })
+    let signed = || unsigned.wrapping_sub(256 * sum(|byte| (byte >> 7).into()));
+    Header::from_byte_slice(block).cksum().is_ok_and(|it| it == unsigned || it == signed())
 }
 
 /// Whether `bytes` start with a header that is cut or has a wrong byte. A header is ASCII and
