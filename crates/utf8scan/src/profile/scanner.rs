@@ -175,7 +175,12 @@ impl Scanner {
         assert!(chunk.has_context(), "the bytes before a chunk do not fit its offset");
         let carry = Carry::after(chunk.before, self.grammar);
         let mut scanner = Self { carry, offset: chunk.offset - carry.held().len() as u64, ..*self };
-        scanner.push(chunk.bytes, &mut visit)?;
+        #[expect(clippy::redundant_closure, reason = "a call through `&mut visit` is not inlined")]
+        scanner.push(
+            chunk.bytes,
+            #[inline(always)]
+            |piece| visit(piece),
+        )?;
         match scanner.finish() {
             Err(cut) if chunk.is_last => visit(Piece::Invalid(cut)),
             _ => Ok(()),
