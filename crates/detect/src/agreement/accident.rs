@@ -33,7 +33,7 @@ impl Agreement {
         let gaps: Vec<_> = starts.zip(ends).map(|(start, end)| start..end).collect();
         let legacy = LazyCell::new(|| {
             let parts = Vec::from_iter(legacy_parts.iter().map(|part| &block[part.clone()]));
-            String::from(self.encoding().decode_lossy(&parts.join(&b'\n')))
+            self.encoding().decode_lossy(&parts.join(&b'\n'))
         });
         let real = Vec::from_iter(gaps.iter().filter(|&gap| !is_few(&block[gap.clone()])).cloned());
         let (mut seen, mut at) = (vec![false; 1 << 16], 0);
