@@ -56,7 +56,8 @@ impl Agreement {
                     && self.lead_if_short(text.as_bytes()).is_some_and(|lead| {
                         let is_close =
                             (is_first || is_last) && lead < self.least_lead(text, is_between);
-                        lead < -CLEARLY || is_close && !shares_a_character(block, &line, &real)
+                        lead < -CLEARLY
+                            || is_close && !shares_a_character(text, &line, block, &real)
                     });
                 if is_suspect && self.has_words(&legacy, text) {
                     start = if is_first { at } else { start };
@@ -87,12 +88,15 @@ impl Agreement {
     fn least_lead(&self, line: &str, is_between: bool) -> i32 {
         let is_western = line.chars().all(|character| character <= 'ÿ')
             && line.bytes().any(|byte| byte.is_ascii_alphanumeric());
-        match () {
+        if is_western {
             // The model underrates the characters of Latin-1.
-            () if is_western => -CLEARLY / 2,
-            () if is_between || self.spells(line.as_bytes()) => CLEARLY,
-            () if self.encoding().is_single_byte() => 4 * BIT,
-            () => 2 * BIT,
+            -CLEARLY / 2
+        } else if is_between || self.spells(line.as_bytes()) {
+            CLEARLY
+        } else if self.encoding().is_single_byte() {
+            4 * BIT
+        } else {
+            2 * BIT
         }
     }
 
@@ -117,9 +121,13 @@ impl Agreement {
     }
 }
 
-/// Whether a character beyond ASCII of a well-formed `line` is also elsewhere in these `parts`.
-fn shares_a_character(block: &[u8], line: &Range<usize>, parts: &[Range<usize>]) -> bool {
-    let text = String::from_utf8_lossy(&block[line.clone()]);
+/// Whether a character beyond ASCII in the `text` of a `line` is also elsewhere in these `parts`.
+fn shares_a_character(
+    text: &str,
+    line: &Range<usize>,
+    block: &[u8],
+    parts: &[Range<usize>],
+) -> bool {
     text.matches(|it: char| !it.is_ascii()).any(|character| {
         parts.iter().any(|part| {
             let mut places = memmem::find_iter(&block[part.clone()], character);

@@ -105,8 +105,8 @@ impl Agreement {
                 continue;
             }
             // Two letters easily pass for one character, within a word or as all of one.
-            let is_in_word = is_single_byte && !utf8scan::is_valid(run) || self.spells(run);
-            let doubt = if is_in_word { IN_LEGACY_TEXT - IN_MIXED_TEXT } else { 0 };
+            let may_be_letters = is_single_byte && !utf8scan::is_valid(run) || self.spells(run);
+            let doubt = if may_be_letters { IN_LEGACY_TEXT - IN_MIXED_TEXT } else { 0 };
             let ahead = self.utf8_lead(line, start..at) - doubt;
             lead += ahead.max(0);
             let mut from = start;

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr2, memmem};
 
+use crate::Encoding;
+
 /// Ranges count from the start of `text`, also in a cursor over one of its lines.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
@@ -12,6 +14,11 @@ pub(super) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    /// At the start of `text`, or past its byte order mark.
+    pub(super) fn after_bom(text: &'a [u8]) -> Self {
+        Self { text, at: Encoding::for_bom(text).map_or(0, |(_, len)| len) }
+    }
+
     /// A cursor over a part of the same text.
     pub(super) fn within(&self, range: Range<usize>) -> Self {
         Self { text: &self.text[..range.end], at: range.start }
@@ -50,6 +57,11 @@ impl<'a> Cursor<'a> {
     /// Passes white space, and says whether there was any.
     pub(super) fn skip_space(&mut self) -> bool {
         !self.take_while(|byte| byte.is_ascii_whitespace()).is_empty()
+    }
+
+    /// Stops before the next LF or CR, or else at the end of the text.
+    pub(super) fn skip_to_line_end(&mut self) {
+        self.at += memchr2(b'\n', b'\r', self.rest()).unwrap_or(self.rest().len());
     }
 
     pub(super) fn trimmed(mut self) -> Self {
@@ -110,9 +122,9 @@ impl<'a> Cursor<'a> {
     pub(super) fn lines(mut self) -> impl Iterator<Item = Self> + Clone {
         std::iter::from_fn(move || {
             self.peek()?;
-            let len = memchr2(b'\n', b'\r', self.rest()).unwrap_or(self.rest().len());
-            let line = self.within(self.at..self.at + len);
-            self.at += len;
+            let start = self.at;
+            self.skip_to_line_end();
+            let line = self.within(start..self.at);
             self.eat_any(&["\r\n", "\n", "\r"]);
             Some(line)
         })

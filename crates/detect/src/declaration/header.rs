@@ -11,7 +11,7 @@ pub(super) fn css_label(mut text: Cursor<'_>) -> Option<Range<usize>> {
         if text.eat(b"/*") {
             text.skip_past(b"*/")?;
         } else if text.sees(&["//", "@import ", "@use ", "@forward ", "$"]) {
-            text.take_while(|byte| !matches!(byte, b'\n' | b'\r'));
+            text.skip_to_line_end();
         } else {
             return text.eat(b"@charset").then(|| text.trimmed().quoted())?;
         }

@@ -49,7 +49,7 @@ pub(super) fn find<T>(
     }
     // Only what comes before these tells a label from a mention, so their block is parsed.
     let mut found = Found::default();
-    let page = Cursor { text, at: if text.starts_with(b"\xEF\xBB\xBF") { 3 } else { 0 } };
+    let page = Cursor::after_bom(text);
     if has_stale_tag {
         markup::find_late(page, &mut found);
     }

@@ -63,7 +63,7 @@ fn labels(mut text: Cursor<'_>) -> Labels {
     while let Some(byte) = text.peek() {
         text.at += 1;
         match byte {
-            b'%' => drop(text.take_while(|byte| !matches!(byte, b'\n' | b'\r'))),
+            b'%' => text.skip_to_line_end(),
             b'{' => depth += 1,
             b'}' => depth = depth.saturating_sub(1),
             b'\\' if text.eat_any(&["%", "{", "}", "\\"]) => {}
@@ -163,7 +163,7 @@ fn list(text: &mut Cursor<'_>, &[open, close]: &[u8; 2]) -> Vec<Range<usize>> {
 fn skip_blank(text: &mut Cursor<'_>) {
     text.skip_space();
     while text.eat(b"%") {
-        text.take_while(|byte| !matches!(byte, b'\n' | b'\r'));
+        text.skip_to_line_end();
         text.skip_space();
     }
 }

@@ -52,13 +52,10 @@ pub(super) fn label_around(place: Cursor<'_>) -> Option<(Form, Range<usize>, boo
     };
     let start = tag_before(place.at)?;
     let mut tag = place.within(start + 1..place.text.len().min(place.at + MAX_TAG_LEN));
-    if tag.eat(b"meta") && tag.skip_space() {
-        return Some((Form::Html, tag.charset_attribute()?, false));
-    }
-    let label = tag.xml_label()?;
+    let (form, label) = tag.tag_label()?;
     let last = tag_before(start).map(|at| place.text[at..start].trim_ascii_end());
     let is_joined = matches!(last, Some([b'<', b'/', .., b'>'] | [.., b'/', b'>']));
-    Some((Form::Xml, label, is_joined))
+    Some((form, label, form == Form::Xml && is_joined))
 }
 
 fn read_tags(mut page: Cursor<'_>, found: &mut Found) {
@@ -99,6 +96,15 @@ fn after_front_matter(text: Cursor<'_>) -> Option<Cursor<'_>> {
 }
 
 impl Cursor<'_> {
+    /// The label of the `meta` element or XML declaration whose `<` has just been passed.
+    fn tag_label(&mut self) -> Option<(Form, Range<usize>)> {
+        if self.eat(b"meta") && self.skip_space() {
+            Some((Form::Html, self.charset_attribute()?))
+        } else {
+            Some((Form::Xml, self.xml_label()?))
+        }
+    }
+
     fn xml_label(&mut self) -> Option<Range<usize>> {
         if !self.eat(b"?xml") || !self.peek()?.is_ascii_whitespace() {
             return None;
@@ -156,11 +162,7 @@ impl Cursor<'_> {
         self.skip_past(end.as_bytes());
         let mut code = self.within(start..self.at);
         while code.skip_past(b"<").is_some() {
-            if code.eat(b"meta") && code.skip_space() {
-                found.extend(Form::Html, code.charset_attribute());
-            } else {
-                found.extend(Form::Xml, code.xml_label());
-            }
+            found.labels.extend(code.tag_label());
         }
     }
 

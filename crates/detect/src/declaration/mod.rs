@@ -164,7 +164,7 @@ pub fn declarations_in(encoding: Encoding, head: &[u8]) -> Vec<Declaration> {
 /// assert_eq!(&head[declaration.range()], b"GB2312");
 /// ```
 pub fn declarations(head: &[u8]) -> impl Iterator<Item = Declaration> {
-    let text = Cursor { text: head, at: Encoding::for_bom(head).map_or(0, |(_, len)| len) };
+    let text = Cursor::after_bom(head);
     let mut found = Found::default();
     if let Some(label) = header::mail_label(text) {
         if label.is_empty() {

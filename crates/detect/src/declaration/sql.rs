@@ -140,7 +140,7 @@ fn first_statement(mut text: Cursor<'_>) -> Option<Cursor<'_>> {
         } else if text.eat(b"/*") {
             text.skip_past(b"*/")?;
         } else if text.eat_any(&["--", "#"]) {
-            text.take_while(|byte| !matches!(byte, b'\n' | b'\r'));
+            text.skip_to_line_end();
         } else {
             return None;
         }

@@ -60,7 +60,8 @@ fn by_bad_lines(refusal: &mut Refusal, survey: &Survey) -> Option<Remedy> {
     }
     let encoding = detection.encoding().filter(|_| !detection.is_ambiguous())?;
     let fallback = Fallback::new(encoding.into())?;
-    let agrees = |text| Agreement::new(encoding, &[]).check(text, 0).is_none();
+    let agreement = Agreement::new(encoding, &[]);
+    let agrees = |text| agreement.check(text, 0).is_none();
     if !Decoder::new(Label::guessed(encoding)).accepts(&legacy, true) || !agrees(&legacy) {
         return None;
     }
